@@ -1,0 +1,45 @@
+// Builds dist/: the command, and under embed/ the runtimes that `generate` copies into a team's packages.
+import fs from 'node:fs';
+import path from 'node:path';
+import { build } from 'esbuild';
+
+const root = path.dirname(import.meta.dirname);
+const dist = path.join(root, 'dist');
+const manifest = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+
+const shared = {
+  absWorkingDir: root,
+  bundle: true,
+  splitting: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'esm',
+  mainFields: ['module', 'main'],
+  chunkNames: 'chunks/[name]-[hash]',
+  metafile: true,
+  logLevel: 'warning',
+  external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies }),
+  // Bundled CommonJS packages call `require` for Node's own modules.
+  banner: {
+    js: 'const require = (id) => process.getBuiltinModule(id) ?? process.getBuiltinModule("module").createRequire(import.meta.url)(id);',
+  },
+};
+
+/** Runs esbuild with the shared options and returns the files that it wrote. */
+async function bundle(options) {
+  const { metafile } = await build({ ...shared, ...options });
+  return Object.keys(metafile.outputs).map((file) => path.resolve(root, file));
+}
+
+// Each file in embed/ builds one part of dist/, and returns the files that it wrote.
+const parts = fs.readdirSync(path.join(root, 'scripts/embed')).map(async (file) => {
+  const { default: buildPart } = await import(`./embed/${file}`);
+  return buildPart({ bundle, root, dist, external: shared.external });
+});
+const written = new Set((await Promise.all([bundle({ entryPoints: ['src/main.ts'], outdir: dist }), ...parts])).flat());
+
+// Stale files go last, so that a command that is running never finds the folder empty.
+for (const entry of fs.readdirSync(dist, { recursive: true, withFileTypes: true })) {
+  const file = path.join(entry.parentPath, entry.name);
+  if (entry.isFile() && !written.has(file)) fs.rmSync(file, { force: true });
+}

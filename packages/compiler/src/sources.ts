@@ -1,0 +1,193 @@
+import type { Effect, Json, JsonObject, Manifest, Placement, Reason, Schema } from '@toolcharter/runtime';
+import type { Finding, Position } from './finding.ts';
+
+// The three formats as people write them. A key that an admission rule demands is optional here, so that the rule,
+// and not `invalid-file`, reports its absence.
+
+/** A number with a unit: `250ms`, `3s`, `5m` or `1h`. */
+export type Duration = string;
+
+export interface ContractSource {
+  format: 1;
+  contract: string;
+  version: string;
+  purpose: string;
+  experimental?: boolean;
+  pin?: JsonObject;
+  allow: Record<string, AllowEntry>;
+  never?: string[];
+  say?: Partial<Record<Reason, string>>;
+  /** Files, relative to the contracts folder. */
+  prompts?: string[];
+  /** Files or folders of the agent's source, relative to the folder that holds the contracts folder. */
+  agentCode?: string[];
+}
+
+export interface AllowEntry {
+  effect: Effect;
+  version: number;
+  pin?: JsonObject;
+  confirm?: 'required' | 'none';
+  because?: string;
+}
+
+export interface PolicySource {
+  timeout?: Duration;
+  retry?: 'never' | { times: number; on: Reason[] };
+  failures?: Reason[];
+}
+
+export type AuthSource =
+  | ({ type: 'apiKey' } & Placement)
+  | { type: 'bearer' | 'basic' | 'signer' }
+  | {
+      type: 'oauth2';
+      flow: 'client_credentials' | 'refresh_token' | 'device';
+      tokenUrl: string;
+      deviceUrl?: string;
+      clientId?: string;
+      clientAuth?: 'basic' | 'body';
+      scopes?: string[];
+    }
+  | {
+      type: 'login';
+      path: string;
+      encoding?: 'json' | 'form';
+      userField?: string;
+      passwordField?: string;
+      token?: string;
+      cookie?: string;
+      expiresIn?: string;
+      send?: Placement;
+    };
+
+/** `timeout` and `retry` outside `read` and `write` parse, so that `shared-policy` can report them. */
+export interface ServiceSource extends Omit<PolicySource, 'failures'> {
+  format: 1;
+  service: string;
+  /** Relative to the service's folder. A service with no HTTP tool needs none. */
+  openapi?: string;
+  baseUrl?: string;
+  serverVariables?: Record<string, string>;
+  auth?: Record<string, AuthSource>;
+  /** Alternatives over the keys of `auth`. Default: all of them together, else any one. */
+  security?: string[][];
+  defaults?: Omit<PolicySource, 'failures'> & { read?: PolicySource; write?: PolicySource };
+  envelope?: { code: string; success: Json[]; data?: string; codes?: Record<string, Reason> };
+  errorField?: string;
+  limits?: { maxReplyBytes?: number; concurrency?: number; perSecond?: number };
+  /** An operationId or `GET /path` that needs no input. */
+  health?: string;
+}
+
+/** Schema keywords tighten an operation's input. Outside HTTP they define it, and it is required unless it has a default. */
+export interface InputSource extends Omit<Schema, 'required' | '$ref' | '$defs' | 'x-file'> {
+  /** A wire name, or `PLACE.NAME` where two places share one. */
+  from?: string;
+  example?: Json;
+  /** A list is JSON Schema's keyword, for an input that is an object. */
+  required?: boolean | string[];
+  sensitive?: boolean;
+}
+
+export interface ToolSource extends PolicySource {
+  format: 1;
+  tool: string;
+  version?: string;
+  allowedBy?: string[];
+  summary?: string;
+  description?: string;
+  effect?: Effect;
+  destructive?: boolean;
+  /** The name of an experimental tool starts with `experimental_`. */
+  experimental?: boolean;
+  deprecated?: { sunset: string; replacement?: string };
+  /** Former names, which `unknown-name` looks for in prompts. */
+  renamedFrom?: string[];
+  command?: string;
+  http?: string;
+  /** A file under `packages/sdk/adapters/`, relative to the folder that holds the contracts folder, or a package. */
+  adapter?: string | { package: string; export?: string };
+  uses?: string[];
+  process?: {
+    program: string;
+    args?: string[];
+    stdin?: string;
+    env?: string[];
+    stdout?: 'text' | 'json';
+    maxOutputBytes?: number;
+    exits?: Record<string, Reason>;
+  };
+  mcp?: { tool: string; server?: { program: string; args?: string[]; env?: string[] } };
+  input?: Record<string, InputSource | null>;
+  pin?: JsonObject;
+  output?: {
+    from?: string;
+    fields?: Record<string, string>;
+    text?: string;
+    emptyHint?: string;
+    maxItems?: number;
+    maxBytes?: number;
+    /** Outside HTTP: what the binding returns, before shaping. */
+    schema?: Schema;
+  };
+  paging?: {
+    style: 'page' | 'offset' | 'cursor' | 'link';
+    page?: string;
+    first?: number;
+    offset?: string;
+    cursor?: string;
+    next?: string;
+    size?: string;
+    pageSize?: number;
+  };
+  idempotency?:
+    | 'none'
+    | 'natural'
+    | { header: string }
+    | { field: string }
+    | { marker: string; lookup: { tool: string; with?: JsonObject; match: string } };
+  preview?: string;
+  cache?: Duration;
+  fallback?: string;
+}
+
+/** One of our files that parsed and has the right shape. */
+export interface SourceFile<Data> {
+  /** As in `Position.file`. */
+  file: string;
+  text: string;
+  data: Data;
+  /** Where the key or item at this path stands; for a path that is not there, its nearest parent. */
+  at(...path: (string | number)[]): Position;
+}
+
+export interface ToolFile extends SourceFile<ToolSource> {
+  service: string;
+  /** The operation that `http` resolved to. */
+  operation?: { method: string; path: string };
+}
+
+/** Where the compiler reads: the disk, a git commit or memory. Paths use forward slashes, as in `Position.file`. */
+export interface Files {
+  /** `undefined` when there is no such file. */
+  read(path: string): string | undefined;
+  /** Every file under a folder, at any depth, except under `node_modules` and dot folders; none when it is missing. */
+  list(folder: string): string[];
+}
+
+/** What `compile` returns. It does not throw on a user's mistake. */
+export interface Compilation {
+  /** The contracts folder, as given. */
+  dir: string;
+  files: Files;
+  /** Holds each tool that compiled, in each contract that names it and that it names. Trust it only after `check`. */
+  manifest: Manifest;
+  /** Mistakes of form and of reference. The admission rules are the checker's. */
+  findings: Finding[];
+  contracts: SourceFile<ContractSource>[];
+  services: SourceFile<ServiceSource>[];
+  tools: ToolFile[];
+  /** Names whose files did not parse, so that rules do not report them as missing too. */
+  broken: { contracts: string[]; services: string[]; tools: string[] };
+}

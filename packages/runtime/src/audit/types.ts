@@ -1,0 +1,32 @@
+import type { Effect, JsonObject } from '../manifest.ts';
+import type { Reason } from '../reasons.ts';
+
+/** One line of the audit log: how one call ended. */
+export interface AuditEntry {
+  format: 1;
+  /** ISO 8601, when the call began. */
+  time: string;
+  contract: string;
+  tool: string;
+  version?: string;
+  effect?: Effect;
+  caller?: string;
+  front?: string;
+  outcome: 'OK' | Reason;
+  duration_ms: number;
+  attempts: number;
+  /** A write's input, with sensitive values masked and long ones cut. Reads and refused inputs are not logged. */
+  input?: JsonObject;
+  idempotency_key?: string;
+  confirmed_by?: string;
+  replayed?: true;
+  cached?: true;
+  /** The composite that made this call. */
+  parent?: string;
+}
+
+/** Where entries go. Whatever it throws or rejects with is logged and never changes a call's result. */
+export interface AuditSink {
+  record(entry: AuditEntry): void | Promise<void>;
+  close?(): void | Promise<void>;
+}

@@ -1,0 +1,82 @@
+import type { Authenticator } from '../auth/types.ts';
+import type { Catalog } from '../catalog.ts';
+import type { Envelope } from '../envelope.ts';
+import type { Deadline, Transport, WireReply } from '../http/types.ts';
+import type { Json, JsonObject, Service, Tool } from '../manifest.ts';
+import type { Reason } from '../reasons.ts';
+import type { Settings } from '../settings/settings.ts';
+import type { ToolboxOptions } from '../toolbox-types.ts';
+
+/** What the calls of one toolbox share. */
+export interface Session {
+  catalog: Catalog;
+  options: ToolboxOptions;
+  settings: Settings;
+  auth: Authenticator;
+  transport: Transport;
+  now(): number;
+  /** Writes to the debug log, masked. Absent when nobody listens. */
+  debug?: (line: string) => void;
+  /** Something to close with the toolbox, such as a child server. */
+  onClose(close: () => void | Promise<void>): void;
+}
+
+/** One try at one tool. */
+export interface Attempt {
+  session: Session;
+  tool: Tool;
+  service: Service;
+  /** Validated, by input name, with defaults and pins, and without the reserved inputs. */
+  values: JsonObject;
+  /** Paging values, by wire name. */
+  page?: JsonObject;
+  /** A write's key, the same on every attempt. */
+  key?: string;
+  deadline: Deadline;
+  /** For a composite: calls a tool of the contract through the whole pipeline, under the composite's confirmation. */
+  callStep(tool: string, input: unknown, key: string | undefined): Promise<Envelope>;
+}
+
+/** What a binding got, before shaping. */
+export interface Reply {
+  /** Bytes are base64, and no body is `null`. */
+  value: Json;
+  kind: 'json' | 'text' | 'binary' | 'none';
+  contentType?: string;
+  headers?: WireReply['headers'];
+}
+
+/** Makes one attempt, or throws a `Fault`. It never retries, confirms or prints; the pipeline enforces the deadline. */
+export type Bind = (attempt: Attempt) => Promise<Reply>;
+
+/** A request that an adapter makes to its own service. */
+export interface AdapterRequest {
+  method?: string;
+  /** Under the service's address. `{name}` stands for a value of `params`, or for a pin. */
+  path: string;
+  params?: JsonObject;
+  query?: JsonObject;
+  headers?: Record<string, string>;
+  body?: Json;
+}
+
+/** What an adapter is handed. `Uses` gives the input and output types of the tools that a composite may call. */
+export interface AdapterContext<Uses extends ToolTypes = ToolTypes> {
+  signal: AbortSignal;
+  /** A write's key. */
+  key?: string;
+  /** Authenticated, and bound by the contract's pins and `never`. A failed request throws, ending the call with its reason. */
+  client: { request<Data = Json>(request: AdapterRequest): Promise<Data> };
+  /** Calls one of the tools under `uses` and returns its data. A failure throws, ending the call with its reason. */
+  call<Name extends keyof Uses & string>(tool: Name, input: Uses[Name]['input']): Promise<Uses[Name]['output']>;
+  /** Ends the call with a reason. The caller gets the contract's sentence. */
+  fail(reason: Reason): never;
+}
+
+export type ToolTypes = Record<string, { input: unknown; output: unknown }>;
+
+/** The code behind an `adapter` binding. */
+export type Adapter<In = JsonObject, Out = unknown, Uses extends ToolTypes = ToolTypes> = (
+  input: In,
+  context: AdapterContext<Uses>,
+) => Out | Promise<Out>;

@@ -1,0 +1,72 @@
+import type { Json } from './manifest.ts';
+import { isRetryable, REASONS, type Reason } from './reasons.ts';
+
+/** What is wrong with one input, and what would be right. */
+export interface Problem {
+  /** The input's name, or a dotted path into it. */
+  input: string;
+  message: string;
+}
+
+export interface Meta {
+  tool?: string;
+  version?: string;
+  has_more?: boolean;
+  /** Pass as `continue_from` to get the rest. */
+  next?: string;
+  hint?: string;
+  warnings?: string[];
+  idempotency_key?: string;
+  /** The write was done by an earlier call with this key. */
+  replayed?: true;
+  cached?: true;
+  /** The tool that answered in place of the one asked for. */
+  fallback?: string;
+  /** `data` is bytes, as base64. */
+  encoding?: 'base64';
+  content_type?: string;
+}
+
+export interface ErrorBody {
+  code: Reason;
+  message: string;
+  retryable: boolean;
+  retry_after_seconds?: number;
+  problems?: Problem[];
+  /** Why the outcome is unknown. */
+  cause?: Reason;
+  /** What would put it right. Always our own words. */
+  hint?: string;
+  /** The one field of a 4xx reply that the service file passes on. */
+  detail?: string;
+  /** The sentence that a person would be asked to confirm. */
+  preview?: string;
+  approval_id?: string;
+  /** The steps of a composite that completed before it failed. */
+  completed?: { tool: string; idempotency_key?: string }[];
+}
+
+export interface Success<Data = Json> {
+  ok: true;
+  data: Data;
+  meta: Meta;
+}
+
+export interface Failure {
+  ok: false;
+  error: ErrorBody;
+  meta: Meta;
+}
+
+/** What every front returns. */
+export type Envelope<Data = Json> = Success<Data> | Failure;
+
+/** A failure's envelope, with `retryable` set from the table. */
+export function failure(code: Reason, message: string, more: Partial<ErrorBody> = {}, meta: Meta = {}): Failure {
+  return { ok: false, error: { code, message, retryable: isRetryable(code), ...more }, meta };
+}
+
+/** The process exit code for an envelope. */
+export function exitCodeOf(envelope: Envelope<unknown>): number {
+  return envelope.ok ? 0 : REASONS[envelope.error.code].exit;
+}

@@ -1,0 +1,14 @@
+export type * from './audit/types.ts';
+export type * from './auth/types.ts';
+export type { Adapter, AdapterContext, AdapterRequest, ToolTypes } from './bindings/types.ts';
+export * from './catalog.ts';
+export * from './envelope.ts';
+export * from './fault.ts';
+export type * from './http/types.ts';
+export * from './json.ts';
+export type * from './ledger/types.ts';
+export type * from './manifest.ts';
+export * from './names.ts';
+export * from './reasons.ts';
+export * from './suggest.ts';
+export type * from './toolbox-types.ts';

@@ -1,0 +1,38 @@
+import type { Json } from '../manifest.ts';
+import type { Reason } from '../reasons.ts';
+
+/** What is known about one keyed write. */
+export interface LedgerEntry {
+  format: 1;
+  /** A hex hash of the contract, the caller, the tool, the service's address and the key. */
+  id: string;
+  /** Random, and new on every change. */
+  revision: string;
+  contract: string;
+  tool: string;
+  caller?: string;
+  key: string;
+  /** A hash of the input. */
+  digest: string;
+  /** A `sending` entry whose lease has passed counts as `unknown`: its process died. */
+  state: 'sending' | 'done' | 'unknown';
+  /** Times are milliseconds since 1970. */
+  startedAt: number;
+  leaseUntil?: number;
+  /** On `done` entries alone. A store may drop the entry after this time. */
+  expiresAt?: number;
+  preview?: string;
+  cause?: Reason;
+  data?: Json;
+}
+
+/** A store of entries. A method that rejects before a write is sent makes the pipeline refuse that write. */
+export interface Ledger {
+  read(id: string): Promise<LedgerEntry | undefined>;
+  /**
+   * Atomically replaces the entry if its revision is `expected` (`undefined`: if there is none), and says whether it
+   * did. A `next` of `undefined` removes the entry. The change is durable when the promise resolves.
+   */
+  swap(id: string, expected: string | undefined, next: LedgerEntry | undefined): Promise<boolean>;
+  list(): Promise<LedgerEntry[]>;
+}

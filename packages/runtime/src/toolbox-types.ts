@@ -1,0 +1,97 @@
+import type { AuditSink } from './audit/types.ts';
+import type { Signer } from './auth/types.ts';
+import type { Adapter } from './bindings/types.ts';
+import type { Catalog } from './catalog.ts';
+import type { Envelope } from './envelope.ts';
+import type { Transport } from './http/types.ts';
+import type { Ledger } from './ledger/types.ts';
+import type { JsonObject } from './manifest.ts';
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+/** What a person is asked to confirm. */
+export interface Confirmation {
+  contract: string;
+  tool: string;
+  version: string;
+  preview: string;
+  /** The exact input, defaults and pins included, with sensitive values masked. */
+  input: JsonObject;
+  /** A hash of the contract, the tool, its version and the unmasked input. Bind an approval to this. */
+  digest: string;
+}
+
+/** Only `true` and `approvedBy` let a write go ahead. `pending` becomes `error.approval_id`. */
+export type ConfirmAnswer = boolean | { approvedBy: string } | { pending: string };
+export type Confirm = (request: Confirmation) => ConfirmAnswer | Promise<ConfirmAnswer>;
+
+export interface CallOptions {
+  /** Cancels the call. It then ends as `TIMEOUT`, or as `OUTCOME_UNKNOWN` for a write that may have happened. */
+  signal?: AbortSignal;
+  /** Replaces the toolbox's `confirm` for this call. */
+  confirm?: Confirm;
+  /** The same as the input `idempotency_key`. */
+  idempotencyKey?: string;
+  /** Who is calling. It scopes keys and appears in the audit log. */
+  caller?: string;
+  /** Limits for a tool whose spec states none. */
+  limits?: { maxItems?: number; maxBytes?: number };
+  /** Replaces the Tool Spec's timeout. */
+  timeoutMs?: number;
+  /** Behind a gateway: the approval to spend. */
+  approvalId?: string;
+  /** Behind a gateway: how long to wait for a person's decision. */
+  waitMs?: number;
+}
+
+export interface ToolboxOptions {
+  /** Where settings and secrets are read. */
+  env: Env;
+  /** The folder for the ledger, the audit log and tokens. Default: `TOOLCHARTER_HOME`, else the platform's usual one. */
+  home?: string;
+  profile?: string;
+  /** One address for every service, or one by service name. Wins over the environment. */
+  baseUrl?: string | Record<string, string>;
+  /** Secrets by service and scheme, as in `{forge: {token: '…'}}`. Win over the environment. */
+  secrets?: Record<string, Record<string, string>>;
+  /** For schemes of type `signer`, by service. */
+  signers?: Record<string, Signer>;
+  /** Asks a person. Without it, every write that needs confirming is `NOT_CONFIRMED`. */
+  confirm?: Confirm;
+  caller?: string;
+  /** Which front this is, for the audit log. */
+  front?: string;
+  /** Default: files under `home`. */
+  ledger?: Ledger;
+  /** Default: a file under `home`. */
+  audit?: AuditSink;
+  /** Loaders of adapters, by tool name. */
+  adapters?: Record<string, () => Promise<Adapter>>;
+  /** The debug log. Lines arrive with secrets masked. */
+  debug?: (line: string) => void;
+  /** Sends every call to a gateway. Default: `TOOLCHARTER_GATEWAY_URL` and `TOOLCHARTER_GATEWAY_TOKEN`. */
+  gateway?: { url: string; token: string; waitMs?: number };
+  transport?: Transport;
+  now?: () => number;
+  /** Waits between attempts. */
+  sleep?: (ms: number, signal?: AbortSignal) => Promise<void>;
+}
+
+/** What a call would send, with secrets and sensitive inputs masked. */
+export interface DryRun {
+  binding: string;
+  input: JsonObject;
+  needs_confirmation: boolean;
+  preview?: string;
+  request?: { method: string; url: string; headers: Record<string, string>; body?: string };
+}
+
+/** The tools of one contract. Nothing here throws or rejects: every ending is an envelope. */
+export interface Toolbox {
+  readonly catalog: Catalog;
+  call(tool: string, input?: unknown, options?: CallOptions): Promise<Envelope>;
+  /** Validates, and says what would be sent. Sends nothing and needs no confirmation. */
+  dryRun(tool: string, input?: unknown, options?: CallOptions): Promise<Envelope<DryRun>>;
+  /** Writes out the audit log and closes connections. Idle connections never keep a process alive. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,7 @@
+packages:
+  - contracts
+  - packages/*
+  - apps/*
+
+onlyBuiltDependencies:
+  - esbuild
