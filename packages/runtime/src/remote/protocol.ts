@@ -1,0 +1,20 @@
+/** The request headers that the gateway reads on a call, in lower case. */
+export const GATEWAY_HEADERS = {
+  key: 'idempotency-key',
+  approval: 'approval-id',
+  /** The key to use when the caller gives none, so that a client still knows it if the reply is lost. */
+  spareKey: 'toolcharter-spare-key',
+  /** The contract that the client was generated for. */
+  contract: 'toolcharter-contract',
+  /** The version of the tool that the client was generated for. */
+  version: 'toolcharter-tool-version',
+  maxItems: 'toolcharter-max-items',
+  maxBytes: 'toolcharter-max-bytes',
+  timeoutMs: 'toolcharter-timeout-ms',
+} as const;
+
+/** As an `Approval-Id`: whichever approval this caller has for this exact call. */
+export const ANY_APPROVAL = '*';
+
+/** The longest that the gateway holds one request for a decision; proxies often cut idle requests at 30 or 60 seconds. */
+export const LONGEST_POLL_MS = 25_000;
