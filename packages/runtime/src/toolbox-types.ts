@@ -71,6 +71,8 @@ export interface ToolboxOptions {
   debug?: (line: string) => void;
   /** Sends every call to a gateway. Default: `TOOLCHARTER_GATEWAY_URL` and `TOOLCHARTER_GATEWAY_TOKEN`. */
   gateway?: { url: string; token: string; waitMs?: number };
+  /** Shares a service's `perSecond` between processes: takes a turn, and resolves to the milliseconds until it. */
+  rateLimiter?: (service: string, perSecond: number) => Promise<number>;
   transport?: Transport;
   now?: () => number;
   /** Waits between attempts. */

@@ -30,6 +30,8 @@ export interface Attempt {
   values: JsonObject;
   /** Paging values, by wire name. */
   page?: JsonObject;
+  /** The path and query of a next-page link on the service's own origin, sent in place of the built ones. */
+  link?: string;
   /** A write's key, the same on every attempt. */
   key?: string;
   deadline: Deadline;
@@ -44,6 +46,8 @@ export interface Reply {
   kind: 'json' | 'text' | 'binary' | 'none';
   contentType?: string;
   headers?: WireReply['headers'];
+  /** What a paged tool asked for, without credentials; its links are relative to this. */
+  url?: string;
 }
 
 /** Makes one attempt, or throws a `Fault`. It never retries, confirms or prints; the pipeline enforces the deadline. */

@@ -1,0 +1,19 @@
+import { exchange } from '../http/exchange.ts';
+import { readReply } from '../http/reply.ts';
+import { buildRequest } from '../http/request.ts';
+import { isJsonType } from '../http/styles.ts';
+import type { HttpBinding } from '../manifest.ts';
+import type { Bind } from './types.ts';
+
+/** One HTTP request. */
+export const bind: Bind = async (attempt) => {
+  const { session, service, tool, deadline } = attempt;
+  const binding = tool.binding as HttpBinding;
+  const request = buildRequest(binding, attempt);
+  if (attempt.link) request.target = attempt.link;
+  const reply = await exchange(session, service, binding.security, request, deadline);
+  const expectsJson = tool.output.text === undefined && (binding.accept?.split(',').every(isJsonType) ?? false);
+  const read = readReply(service, reply, session.now(), expectsJson);
+  if (tool.paging) read.url = request.origin + request.target;
+  return read;
+};

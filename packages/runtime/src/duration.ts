@@ -1,0 +1,8 @@
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** Milliseconds from text such as `250ms`, `1.5s`, `5m`, `1h` or `30d`; `undefined` for anything else. */
+export function parseDuration(text: string): number | undefined {
+  const [, amount, unit = ''] = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/.exec(text.trim()) ?? [];
+  const scale = UNIT_MS[unit];
+  return scale && Math.round(Number(amount) * scale);
+}

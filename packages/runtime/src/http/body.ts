@@ -1,0 +1,113 @@
+// OpenAPI, "Request Body Object" and "Encoding Object".
+import { builtin } from '../builtin.ts';
+import { isObject, own, stringifyJson } from '../json.ts';
+import type { HttpBody, Json, JsonObject, Serialization } from '../manifest.ts';
+import { contentText, headerText, plainText, queryPairs } from './styles.ts';
+
+/** A body and the `Content-Type` that goes with it. */
+export interface EncodedBody {
+  contentType: string;
+  content: string | Uint8Array;
+}
+
+interface Upload {
+  bytes: Buffer;
+  filename?: string;
+  contentType?: string;
+}
+
+const UPLOAD_KEYS = ['base64', 'filename', 'contentType'];
+
+function isUpload(value: Json): value is JsonObject & { base64: string } {
+  return (
+    isObject(value) && typeof value.base64 === 'string' && Object.keys(value).every((key) => UPLOAD_KEYS.includes(key))
+  );
+}
+
+function uploadOf(value: Json): Upload {
+  if (!isUpload(value)) return { bytes: Buffer.from(plainText(value)) };
+  const { base64, filename, contentType } = value as { base64: string; filename?: string; contentType?: string };
+  return { bytes: Buffer.from(base64, 'base64'), filename, contentType: contentType?.replace(/[^ -~]/g, '') };
+}
+
+// A description may list several types, or a range; a part carries one concrete type.
+const concrete = (types: string | undefined): string | undefined =>
+  types
+    ?.split(',')
+    .map((type) => type.trim())
+    .find((type) => !type.includes('*'));
+
+/** An object as `application/x-www-form-urlencoded`. */
+export function formText(value: Json, encoding: HttpBody['encoding']): string {
+  if (!isObject(value)) return plainText(value);
+  return Object.entries(value)
+    .flatMap(([name, field]) => {
+      const stated = own(encoding, name) ?? {};
+      const styled = stated.style !== undefined || stated.explode !== undefined;
+      const style = stated.style ?? 'form';
+      const how: Serialization = { ...stated, style, explode: stated.explode ?? style === 'form' };
+      // With no style stated, an object travels as JSON. Null is an empty value, which is how forms clear a field.
+      if (styled) delete how.contentType;
+      else if (isObject(field)) how.contentType ??= 'application/json';
+      return queryPairs(name, field ?? '', how);
+    })
+    .join('&');
+}
+
+// As browsers escape a name or a file name.
+const quoted = (text: string): string => `"${text.replace(/["\r\n]/g, encodeURIComponent)}"`;
+
+function part(name: string, value: Json, stated: string | undefined, isFile: boolean): Buffer {
+  let head = `Content-Disposition: form-data; name=${quoted(name)}`;
+  let bytes: Buffer;
+  if (isFile) {
+    const upload = uploadOf(value);
+    head += `; filename=${quoted(upload.filename ?? name)}`;
+    head += `\r\nContent-Type: ${upload.contentType ?? stated ?? 'application/octet-stream'}`;
+    bytes = upload.bytes;
+  } else {
+    const type = stated ?? (typeof value === 'object' ? 'application/json' : undefined);
+    if (type) head += `\r\nContent-Type: ${type}`;
+    bytes = Buffer.from(type ? contentText(value, type) : plainText(value));
+  }
+  return Buffer.concat([Buffer.from(`${head}\r\n\r\n`), bytes]);
+}
+
+function multipart(value: Json, body: HttpBody, isFile: (field: string) => boolean): EncodedBody {
+  const parts = Object.entries(isObject(value) ? value : { file: value }).flatMap(([name, field]) => {
+    if (field === null) return [];
+    const stated = own(body.encoding, name) ?? {};
+    const joined = stated.explode === false && Array.isArray(field) && !isFile(name);
+    const items = joined
+      ? [headerText(field, { style: stated.style ?? 'form', explode: false })]
+      : Array.isArray(field)
+        ? field
+        : [field];
+    return items.map((item) => part(name, item, concrete(stated.contentType), isFile(name) || isUpload(item)));
+  });
+  const boundary = `toolcharter-${builtin('node:crypto').randomUUID()}`;
+  const framed = parts.flatMap((each) => [Buffer.from(`--${boundary}\r\n`), each, Buffer.from('\r\n')]);
+  return {
+    contentType: `${body.mediaType.split(';')[0]}; boundary=${boundary}`,
+    content: Buffer.concat([...framed, Buffer.from(`--${boundary}--\r\n`)]),
+  };
+}
+
+/** Encodes a request body. `isFile` says which fields of a multipart body are uploads. */
+export function encodeBody(value: Json, body: HttpBody, isFile: (field: string) => boolean): EncodedBody {
+  const contentType = body.mediaType;
+  switch (body.kind) {
+    case 'json':
+      return { contentType, content: stringifyJson(value) };
+    case 'form':
+      return { contentType, content: formText(value, body.encoding) };
+    case 'multipart':
+      return multipart(value, body, isFile);
+    case 'text':
+      return { contentType, content: isUpload(value) ? uploadOf(value).bytes : plainText(value) };
+    case 'binary': {
+      const upload = uploadOf(value);
+      return { contentType: upload.contentType ?? contentType, content: upload.bytes };
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import type { Grant } from '../auth/types.ts';
+import type { Session } from '../bindings/types.ts';
+import { Fault, isFault } from '../fault.ts';
+import type { Service } from '../manifest.ts';
+import { blankRequest } from './request.ts';
+import type { Deadline, WireReply, WireRequest } from './types.ts';
+
+const MAX_REDIRECTS = 5;
+
+/** Whether a method only reads. */
+export function isSafeMethod(method: string): boolean {
+  return method === 'GET' || method === 'HEAD' || method === 'OPTIONS' || method === 'QUERY';
+}
+
+/** The request that a redirect asks for, or `undefined` where following it would be wrong. */
+function redirected(request: WireRequest, { status, headers }: WireReply): WireRequest | undefined {
+  const from = request.origin + request.target;
+  if (typeof headers.location !== 'string' || !URL.canParse(headers.location, from)) return undefined;
+  const to = new URL(headers.location, from);
+  if (!/^https?:$/.test(to.protocol)) return undefined;
+  // A 301 or 302 after a write says neither that it was done nor that it was not.
+  const repeats =
+    status === 307 || status === 308 || ((status === 301 || status === 302) && isSafeMethod(request.method));
+  if (!repeats && status !== 303) return undefined;
+  const target = to.pathname + to.search;
+  if (repeats && to.origin === request.origin) return { ...request, target };
+  if (repeats && (request.body !== undefined || !isSafeMethod(request.method))) return undefined;
+  const next = blankRequest(request.method === 'HEAD' ? 'HEAD' : 'GET', to.origin, target);
+  if (request.headers.accept) next.headers.accept = request.headers.accept;
+  return next;
+}
+
+async function follow(
+  session: Session,
+  service: Service,
+  grant: Grant,
+  first: WireRequest,
+  deadline: Deadline,
+): Promise<WireReply> {
+  let trusted = true;
+  for (let request = first, hops = 0; ; hops++) {
+    // Once a redirect has left the origin, credentials are never sent again, even if a later one comes back.
+    trusted &&= request.origin === first.origin;
+    // A write that was answered with "see other" is done, whatever happens to the request for its result.
+    const afterWrite = request.method !== first.method && !isSafeMethod(first.method);
+    session.debug?.(`> ${request.method} ${request.origin}${trusted ? request.target : request.target.split('?')[0]}`);
+    let reply: WireReply;
+    try {
+      reply = await session.transport.send(
+        trusted ? await grant.apply(request) : request,
+        deadline,
+        service.limits.maxReplyBytes,
+      );
+    } catch (error) {
+      throw afterWrite && isFault(error) ? new Fault(error.reason, { ...error.details, maybeDone: true }) : error;
+    }
+    session.debug?.(`< ${reply.status} ${reply.headers['content-type'] ?? ''} ${reply.body.length} bytes`);
+    if (afterWrite && reply.status >= 400) return { status: 204, headers: {}, body: Buffer.alloc(0) };
+    const next = reply.status >= 300 && reply.status < 400 && hops < MAX_REDIRECTS && redirected(request, reply);
+    if (!next) return reply;
+    request = next;
+  }
+}
+
+/** Sends a request with its credentials and follows redirects. A 401 earns one new token and one repeat. */
+export async function exchange(
+  session: Session,
+  service: Service,
+  security: string[][],
+  request: WireRequest,
+  deadline: Deadline,
+): Promise<WireReply> {
+  const grant = await grantFor(session, service, security, deadline);
+  const reply = await follow(session, service, grant, request, deadline);
+  if (reply.status !== 401 || !grant.invalidate) return reply;
+  await grant.invalidate();
+  return follow(session, service, await grantFor(session, service, security, deadline), request, deadline);
+}
+
+// A login that went unanswered says nothing about the write, which has not been sent.
+async function grantFor(session: Session, service: Service, security: string[][], deadline: Deadline): Promise<Grant> {
+  try {
+    return await session.auth.grant(service, security, deadline);
+  } catch (error) {
+    throw isFault(error) ? new Fault(error.reason, { ...error.details, maybeDone: false }) : error;
+  }
+}

@@ -1,0 +1,92 @@
+import type { Reply } from '../bindings/types.ts';
+import { Fault } from '../fault.ts';
+import { own, parseJson, valueAt } from '../json.ts';
+import type { Json, Service } from '../manifest.ts';
+import { isRetryable } from '../reasons.ts';
+import { reasonOf, waitAskedMs } from './status.ts';
+import { isJsonType, plainText } from './styles.ts';
+import type { WireReply } from './types.ts';
+
+const TEXT_TYPE =
+  /^text\/|[/+](xml|yaml|x-yaml|javascript|x-ndjson|jsonl|json-seq|x-www-form-urlencoded|graphql|sql|toml|diff|patch)\s*(;|$)|\.(diff|patch)\s*(;|$)|;\s*charset=(?!binary)/i;
+const DEBUG_BYTES = 2000;
+const UTF8 = new TextDecoder();
+
+const startOf = ({ status, body }: WireReply): string => `${status} ${body.toString('utf8', 0, DEBUG_BYTES)}`;
+
+function textOf({ headers, body }: WireReply): string {
+  const charset = /;\s*charset="?([^\s";]+)/i.exec(String(headers['content-type']))?.[1];
+  return (charset && !/^utf-?8$/i.test(charset) ? new TextDecoder(charset) : UTF8).decode(body);
+}
+
+function jsonOrNothing(reply: WireReply): Json | undefined {
+  try {
+    return parseJson(textOf(reply));
+  } catch {
+    return undefined;
+  }
+}
+
+function detailOf(service: Service, body: Json | undefined): string | undefined {
+  const value = service.errorField === undefined ? undefined : valueAt(body, service.errorField);
+  return value === undefined || value === null ? undefined : plainText(value);
+}
+
+function refusal(service: Service, reply: WireReply, now: number): Fault {
+  const refused = reply.status >= 400 && reply.status < 500;
+  return new Fault(reasonOf(reply), {
+    maybeDone: !refused,
+    retryAfterMs: waitAskedMs(reply.headers, now),
+    detail: refused && service.errorField ? detailOf(service, jsonOrNothing(reply)) : undefined,
+    debug: startOf(reply),
+  });
+}
+
+function decode(reply: WireReply, expectsJson: boolean): Reply {
+  const { headers, body } = reply;
+  const contentType = headers['content-type'] as string | undefined;
+  if (body.length === 0) return { kind: 'none', value: null, headers };
+  if (contentType && isJsonType(contentType))
+    return { kind: 'json', value: parseJson(textOf(reply)), contentType, headers };
+  // Servers often label JSON wrongly or not at all; the description says what it is.
+  const value = expectsJson ? jsonOrNothing(reply) : undefined;
+  if (value !== undefined) return { kind: 'json', value, contentType, headers };
+  if (expectsJson && contentType?.includes('html')) throw new Error('a web page came in place of JSON');
+  if (contentType && TEXT_TYPE.test(contentType)) return { kind: 'text', value: textOf(reply), contentType, headers };
+  return { kind: 'binary', value: body.toString('base64'), contentType, headers };
+}
+
+function unwrap(service: Service, wire: WireReply, reply: Reply): Reply {
+  const { envelope } = service;
+  if (!envelope || reply.kind !== 'json') return reply;
+  const code = plainText(valueAt(reply.value, envelope.code) ?? null);
+  if (envelope.success.some((each) => plainText(each) === code)) {
+    return envelope.data === undefined ? reply : { ...reply, value: valueAt(reply.value, envelope.data) ?? null };
+  }
+  const reason = own(envelope.codes, code) ?? 'DOWNSTREAM';
+  const refused = !isRetryable(reason) || reason === 'RATE_LIMITED';
+  throw new Fault(reason, {
+    maybeDone: !refused,
+    detail: refused ? detailOf(service, reply.value) : undefined,
+    debug: startOf(wire),
+  });
+}
+
+/**
+ * Classifies a reply, decodes it and unwraps a service's `{code, data}`. Throws a `Fault` for anything but a usable
+ * success. `expectsJson` says that the description promises JSON and nothing else.
+ */
+export function readReply(service: Service, reply: WireReply, now: number, expectsJson = false): Reply {
+  if (reply.status === 304) return { kind: 'none', value: null, headers: reply.headers };
+  if (reply.status < 200 || reply.status >= 300) throw refusal(service, reply, now);
+  let decoded: Reply;
+  try {
+    decoded = decode(reply, expectsJson);
+  } catch (error) {
+    throw new Fault('DOWNSTREAM', {
+      maybeDone: true,
+      debug: `unusable reply (${(error as Error).name}): ${startOf(reply)}`,
+    });
+  }
+  return unwrap(service, reply, decoded);
+}

@@ -1,0 +1,203 @@
+import type { Attempt } from '../bindings/types.ts';
+import { resolveSchema, type SchemaSource } from '../catalog.ts';
+import { Fault } from '../fault.ts';
+import { isObject, own } from '../json.ts';
+import type { HttpBinding, Json, JsonObject, Parameter, Place, Schema, Service, Slot } from '../manifest.ts';
+import { KEY_INPUT } from '../names.ts';
+import { encodeBody, formText } from './body.ts';
+import {
+  contentText,
+  cookiePairs,
+  headerText,
+  keepInPath,
+  pathText,
+  percentEncode,
+  plainText,
+  queryPairs,
+} from './styles.ts';
+import type { WireRequest } from './types.ts';
+
+/** What a request is built from. */
+export type RequestParts = Pick<Attempt, 'session' | 'tool' | 'service' | 'values' | 'page' | 'key'>;
+
+interface Filled extends Slot {
+  value: Json;
+}
+
+function refuse(slot: Slot, message: string): never {
+  throw new Fault('INVALID_ARGS', { problems: [{ input: slot.name, message }] });
+}
+
+// Pins come after inputs and the runtime's own values last, so that the later one wins a shared place.
+function fill({ tool, values, page, key }: RequestParts): Filled[] {
+  const filled: Filled[] = [];
+  for (const input of tool.inputs) {
+    const value = own(values, input.name);
+    if (value !== undefined) filled.push({ name: input.name, in: input.in, wireName: input.wireName, value });
+  }
+  filled.push(...tool.pins);
+  for (const [name, value] of Object.entries(page ?? {}))
+    filled.push({ name, in: tool.paging?.in, wireName: name, value });
+  const { idempotency } = tool;
+  if (key !== undefined && (idempotency?.kind === 'header' || idempotency?.kind === 'field')) {
+    const place = idempotency.kind === 'header' ? 'header' : idempotency.in;
+    filled.push({ name: KEY_INPUT, in: place, wireName: idempotency.name, value: key });
+  }
+  return filled;
+}
+
+function serializationOf(binding: HttpBinding, place: Exclude<Place, 'body'>, name: string): Parameter {
+  const form = place === 'query' || place === 'cookie';
+  return (
+    binding.parameters.find((each) => each.in === place && each.name === name) ?? {
+      in: place,
+      name,
+      style: form ? 'form' : 'simple',
+      explode: form,
+    }
+  );
+}
+
+function headerValue(slot: Slot, text: string): string {
+  if (/^[ -~]*$/.test(text)) return text;
+  if (/[^\t -~\u0080-\uffff]/.test(text))
+    refuse(slot, 'must not hold line breaks or control characters, because it travels in a header');
+  // Node writes a header's characters as single bytes, so this sends UTF-8.
+  return Buffer.from(text).toString('latin1');
+}
+
+function holdsFile(schema: Schema | undefined, source: SchemaSource, field?: string, depth = 0): boolean {
+  if (!schema || depth > 8) return false;
+  const resolved = resolveSchema(schema, source);
+  if (field === undefined && resolved['x-file']) return true;
+  const inner = field === undefined ? resolved.items : own(resolved.properties, field);
+  const branches = [...(resolved.allOf ?? []), ...(resolved.anyOf ?? []), ...(resolved.oneOf ?? [])];
+  return (
+    holdsFile(inner, source, undefined, depth + 1) || branches.some((each) => holdsFile(each, source, field, depth + 1))
+  );
+}
+
+function bodyValue(filled: Filled[], required: boolean): Json | undefined {
+  const whole = filled.findLast((slot) => slot.wireName === undefined);
+  const fields: JsonObject = Object.fromEntries(
+    filled.filter((slot) => slot.wireName !== undefined).map((slot) => [slot.wireName, slot.value]),
+  );
+  if (whole) return isObject(whole.value) ? { ...whole.value, ...fields } : whole.value;
+  return required || filled.length > 0 ? fields : undefined;
+}
+
+function addBody(request: WireRequest, binding: HttpBinding, filled: Filled[], { tool, session }: RequestParts): void {
+  const body =
+    binding.body ??
+    (filled.length > 0 ? ({ kind: 'json', mediaType: 'application/json', required: false } as const) : undefined);
+  const value = body && bodyValue(filled, body.required);
+  if (!body || value === undefined) return;
+  const isFile = (field: string): boolean =>
+    tool.inputs.some(
+      (input) =>
+        input.in === 'body' &&
+        (input.wireName ?? field) === field &&
+        holdsFile(
+          own(tool.inputSchema.properties, input.name),
+          session.catalog,
+          input.wireName === undefined ? field : undefined,
+        ),
+    );
+  const { contentType, content } = encodeBody(value, body, isFile);
+  request.headers['content-type'] ??= contentType;
+  request.body = content;
+}
+
+/** Where an operation is served. A setting that moves the service also moves an operation with a server of its own. */
+function addressOf(binding: HttpBinding, service: Service, base: URL): URL {
+  if (!binding.server) return base;
+  const bare = (address: string): string => address.replace(/\/+$/, '');
+  const moved =
+    service.baseUrl === undefined ||
+    !URL.canParse(service.baseUrl) ||
+    bare(new URL(service.baseUrl).href) !== bare(base.href);
+  return moved && URL.canParse(binding.server) ? base : new URL(binding.server, `${bare(base.href)}/`);
+}
+
+function expandPath(template: string, binding: HttpBinding, slots: Map<string, Filled>): string {
+  let last: Slot | undefined;
+  const path = template.replace(/\{([^{}]+)\}|[^{]+|\{/g, (literal, name: string | undefined) => {
+    if (name === undefined) return keepInPath(literal);
+    const slot = slots.get(name) ?? refuse({ name }, 'is required, because it is part of the path');
+    const text = pathText(name, slot.value, serializationOf(binding, 'path', name));
+    if (text === '' || /^\.{0,2}$/.test(plainText(slot.value))) refuse(slot, 'must not be empty, "." or ".."');
+    last = slot;
+    return text;
+  });
+  if (last && /\/(\.|%2e){1,2}(\/|$)/i.test(path)) refuse(last, 'must not make a path segment "." or ".."');
+  return path.startsWith('/') || path === '' ? path : `/${path}`;
+}
+
+// A path key such as `/search?type=a&q={q}` fixes some pairs. A declared parameter of the same name takes its place.
+function fixedPairs(query: string, slots: Map<string, Filled>, sent: string[]): string[] {
+  return query.split('&').flatMap((pair) => {
+    const names = [...pair.matchAll(/\{([^{}]+)\}/g)].map((match) => match[1] as string);
+    const key = `${pair.split('=')[0]}=`;
+    if (pair === '' || names.some((name) => !slots.has(name)) || sent.some((each) => each.startsWith(key))) return [];
+    return pair.replace(/\{([^{}]+)\}|[^{]+/g, (literal, name?: string) =>
+      name === undefined ? keepInPath(literal) : percentEncode(plainText(slots.get(name)?.value ?? null)),
+    );
+  });
+}
+
+/** A request with the headers that every request has. */
+export function blankRequest(method: string, origin: string, target: string): WireRequest {
+  return { method, origin, target, headers: { 'user-agent': 'toolcharter', 'accept-encoding': 'gzip, deflate, br' } };
+}
+
+/** Builds a tool's request, without credentials. Throws `INVALID_ARGS` for a value that cannot travel in its place. */
+export function buildRequest(binding: HttpBinding, parts: RequestParts): WireRequest {
+  const base = addressOf(binding, parts.service, parts.session.settings.baseUrl(parts.service));
+  const request = blankRequest(binding.method, base.origin, '');
+  if (binding.accept) request.headers.accept = binding.accept;
+  const inPath = new Map<string, Filled>();
+  const inQuery = new Map<string, string[]>();
+  const inBody: Filled[] = [];
+  const cookies: string[] = [];
+  for (const slot of fill(parts)) {
+    const { in: place, wireName: name = slot.name, value } = slot;
+    if (place === 'body') inBody.push(slot);
+    else if (place === 'path') inPath.set(name, slot);
+    else if (place !== undefined && value !== null) {
+      const how = serializationOf(binding, place, name);
+      if (place === 'header') request.headers[name.toLowerCase()] = headerValue(slot, headerText(value, how));
+      else if (place === 'cookie') {
+        const pairs = cookiePairs(name, value, how);
+        if (pairs.some((pair) => pair.includes(';'))) refuse(slot, 'must not hold ";", because it travels in a cookie');
+        cookies.push(...pairs.map((pair) => headerValue(slot, pair)));
+      } else if (!how.wholeQuery) inQuery.set(name, queryPairs(name, value, how));
+      else if (how.contentType?.includes('form-urlencoded')) inQuery.set(name, [formText(value, undefined)]);
+      else inQuery.set(name, [percentEncode(contentText(value, how.contentType ?? 'text/plain'))]);
+    }
+  }
+  guardPinnedQuery(parts, inQuery);
+  if (cookies.length > 0) request.headers.cookie = [request.headers.cookie ?? [], cookies].flat().join('; ');
+  addBody(request, binding, inBody, parts);
+
+  const [template = '', fixed] = (binding.path.split('#')[0] as string).split('?');
+  const sent = [...inQuery.values()].flat();
+  const query = [base.search.slice(1), ...(fixed ? fixedPairs(fixed, inPath, sent) : []), ...sent]
+    .filter(Boolean)
+    .join('&');
+  const path = `${base.pathname.replace(/\/+$/, '')}${expandPath(template, binding, inPath)}` || '/';
+  request.target = query ? `${path}?${query}` : path;
+  return request;
+}
+
+// An exploded object chooses its own query names, so it could otherwise send a second value for a pinned one.
+function guardPinnedQuery({ tool }: RequestParts, inQuery: Map<string, string[]>): void {
+  for (const pin of tool.pins) {
+    if (pin.in !== 'query') continue;
+    const key = `&${percentEncode(pin.wireName ?? pin.name)}=`;
+    for (const [name, pairs] of inQuery) {
+      const input = name !== pin.wireName && tool.inputs.find((each) => each.in === 'query' && each.wireName === name);
+      if (input && `&${pairs.join('&')}`.includes(key))
+        refuse(input, `must not hold "${pin.wireName}", which the contract fixes`);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+// OpenAPI, "Parameter Object: Style Values", which rests on RFC 6570.
+import { isObject, stringifyJson } from '../json.ts';
+import type { Json, Serialization } from '../manifest.ts';
+
+type Encode = (text: string) => string;
+
+const DELIMITERS: Partial<Record<Serialization['style'], string>> = {
+  spaceDelimited: '%20',
+  pipeDelimited: '%7C',
+  tabDelimited: '%09',
+};
+
+const asItIs: Encode = (text) => text;
+
+/** Percent-encodes all but the unreserved characters. */
+export function percentEncode(text: string): string {
+  if (/^[\w.~-]*$/.test(text)) return text;
+  return encodeURIComponent(text).replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+}
+
+// `allowReserved` keeps reserved characters and escapes, but not those that would end the value or change its meaning.
+const keepInQuery: Encode = (text) => text.replace(/%(?![\da-f]{2})|[^\w.~:/?@!$'()*,;=%-]+/gi, percentEncode);
+
+/** Encodes only what cannot stand in a path, keeping slashes and existing escapes. */
+export const keepInPath: Encode = (text) => text.replace(/%(?![\da-f]{2})|[^\w.~:/@!$&'()*+,;=%-]+/gi, percentEncode);
+
+/** Whether a media type is JSON. */
+export function isJsonType(mediaType: string): boolean {
+  return /^[^;]*[/+]json\s*(;|$)/i.test(mediaType);
+}
+
+/** A value as text: a string as it is, null as nothing, and the rest as JSON. */
+export function plainText(value: Json): string {
+  if (typeof value === 'string') return value;
+  return value === null ? '' : stringifyJson(value);
+}
+
+/** A value written as a media type. */
+export function contentText(value: Json, mediaType: string): string {
+  return isJsonType(mediaType) ? stringifyJson(value) : plainText(value);
+}
+
+function members(value: Record<string, Json>, encode: Encode): [string, string][] {
+  return Object.entries(value)
+    .filter(([, member]) => member !== null)
+    .map(([key, member]) => [encode(key), encode(plainText(member))]);
+}
+
+function pieces(value: Json, explode: boolean, encode: Encode): string[] {
+  if (Array.isArray(value)) return value.map((item) => encode(plainText(item)));
+  if (!isObject(value)) return [encode(plainText(value))];
+  return explode ? members(value, encode).map((pair) => pair.join('=')) : members(value, encode).flat();
+}
+
+function deepPairs(name: string, value: Json, encode: Encode): string[] {
+  if (typeof value !== 'object' || value === null) return [`${name}=${encode(plainText(value))}`];
+  return Object.entries(value).flatMap(([key, member]) =>
+    deepPairs(`${name}%5B${percentEncode(key)}%5D`, member, encode),
+  );
+}
+
+function pairs(name: string, value: Json, how: Serialization, encode: Encode): string[] {
+  if (how.contentType) return [`${name}=${encode(contentText(value, how.contentType))}`];
+  if (how.style === 'deepObject') return deepPairs(name, value, encode);
+  const parts = pieces(value, how.explode, encode);
+  if (value === null || parts.length === 0) return [];
+  if (!how.explode) return [`${name}=${parts.join(DELIMITERS[how.style] ?? ',')}`];
+  return isObject(value) ? parts : parts.map((part) => `${name}=${part}`);
+}
+
+/** The `name=value` pairs of a query parameter or a form field, encoded. Null and empty collections give none. */
+export function queryPairs(name: string, value: Json, how: Serialization): string[] {
+  return pairs(percentEncode(name), value, how, how.allowReserved ? keepInQuery : percentEncode);
+}
+
+/** The `name=value` pairs of a cookie parameter. */
+export function cookiePairs(name: string, value: Json, how: Serialization): string[] {
+  return pairs(name, value, how, how.style === 'cookie' ? asItIs : percentEncode);
+}
+
+/** The text that replaces `{name}` in a path, encoded. */
+export function pathText(name: string, value: Json, how: Serialization): string {
+  const encode = how.allowReserved ? keepInPath : percentEncode;
+  if (how.contentType) return encode(contentText(value, how.contentType));
+  if (how.style === 'matrix')
+    return pairs(percentEncode(name), value, how, encode)
+      .map((pair) => `;${pair.replace(/=$/, '')}`)
+      .join('');
+  const parts = pieces(value, how.explode, encode);
+  if (how.style === 'label') return `.${parts.join(how.explode ? '.' : ',')}`;
+  return parts.join(DELIMITERS[how.style] ?? ',');
+}
+
+/** A header parameter's value. Headers are not percent-encoded. */
+export function headerText(value: Json, how: Serialization): string {
+  if (how.contentType) return contentText(value, how.contentType);
+  return pieces(value, how.explode, asItIs).join(decodeURIComponent(DELIMITERS[how.style] ?? ','));
+}

@@ -1,0 +1,124 @@
+import type { Agent, ClientRequest, IncomingMessage, RequestOptions } from 'node:http';
+import { builtin } from '../builtin.ts';
+import { Fault } from '../fault.ts';
+import type { Env } from '../toolbox-types.ts';
+import type { Deadline, Transport, WireReply, WireRequest } from './types.ts';
+
+// Below the five seconds after which Node's and Apache's servers close, so that a write does not meet a closing socket.
+const IDLE_MS = 4000;
+const PROXY_VARIABLES = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'];
+
+type Inflate = (body: Buffer, options: object, done: (error: Error | null, whole: Buffer) => void) => void;
+
+interface Route {
+  request(options: RequestOptions): ClientRequest;
+  agent: Agent;
+  hostname: string;
+  port: string;
+  secure: boolean;
+}
+
+function tooLarge(limit: number): Fault {
+  const hint = `The reply is over this service's limit of ${limit} bytes (limits.maxReplyBytes).`;
+  return new Fault('DOWNSTREAM', { maybeDone: true, hint });
+}
+
+function decompress(body: Buffer, encoding: string, limit: number): Promise<Buffer> {
+  const zlib = builtin('node:zlib');
+  const inflate: Inflate = encoding === 'br' ? zlib.brotliDecompress : zlib.unzip;
+  return new Promise((resolve, reject) =>
+    inflate(body, { maxOutputLength: limit }, (error, whole) => {
+      if (!error) resolve(whole);
+      else if (error instanceof RangeError) reject(tooLarge(limit));
+      else reject(new Fault('DOWNSTREAM', { maybeDone: true, debug: `${encoding}: ${error.message}` }));
+    }),
+  );
+}
+
+function send(route: Route, request: WireRequest, deadline: Deadline, limit: number): Promise<WireReply> {
+  return new Promise((resolve, reject) => {
+    if (deadline.ended) return reject(new Fault('TIMEOUT'));
+    // Bytes, because Node would write the headers in a string body's encoding.
+    const body = typeof request.body === 'string' ? Buffer.from(request.body) : request.body;
+    const headers = body ? { ...request.headers, 'content-length': body.length } : request.headers;
+    const { agent, hostname, port } = route;
+    const outgoing = route.request({ agent, hostname, port, method: request.method, path: request.target, headers });
+
+    // Until a connection is open nothing has left this machine, so the write has certainly not happened.
+    let connected = outgoing.reusedSocket;
+    if (!connected) {
+      outgoing.once('socket', (socket) => {
+        if (socket.connecting) socket.once(route.secure ? 'secureConnect' : 'connect', () => (connected = true));
+        else connected = true;
+      });
+    }
+    const fail = (fault: Fault): void => {
+      forget();
+      reject(fault);
+      outgoing.destroy();
+    };
+    const broke = (error: Error): void => fail(new Fault('NETWORK', { maybeDone: connected, debug: error.message }));
+    const forget = deadline.onEnd(() => fail(new Fault('TIMEOUT', { maybeDone: connected })));
+
+    outgoing.on('error', broke);
+    outgoing.on('response', (incoming: IncomingMessage) => {
+      const { statusCode: status = 0, headers: replyHeaders } = incoming;
+      const chunks: Buffer[] = [];
+      let size = 0;
+      incoming.on('error', broke);
+      if (request.method !== 'HEAD' && Number(replyHeaders['content-length']) > limit) return fail(tooLarge(limit));
+      incoming.on('data', (chunk: Buffer) => {
+        size += chunk.length;
+        if (size > limit) fail(tooLarge(limit));
+        else chunks.push(chunk);
+      });
+      incoming.on('end', () => {
+        forget();
+        const reply = {
+          status,
+          headers: replyHeaders,
+          body: chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks),
+        };
+        const encoding = replyHeaders['content-encoding']?.toLowerCase();
+        if (size === 0 || !encoding || !/^(br|deflate|(x-)?gzip)$/.test(encoding)) resolve(reply);
+        else decompress(reply.body, encoding, limit).then((whole) => resolve({ ...reply, body: whole }), reject);
+      });
+    });
+    outgoing.end(body);
+  });
+}
+
+/** The transport over `node:http`, with connections kept open for each origin. */
+export function createTransport(env: Env): Transport {
+  const routes = new Map<string, Route>();
+
+  async function open(origin: string): Promise<Route> {
+    const { protocol, hostname, port } = new URL(origin);
+    const secure = protocol === 'https:';
+    const { request, Agent } = secure ? builtin('node:https') : builtin('node:http');
+    const proxied = PROXY_VARIABLES.some((name) => env[name])
+      ? await (await import('./proxy.ts')).proxyAgent(origin, env)
+      : undefined;
+    const route = routes.get(origin) ?? {
+      request,
+      agent: proxied ?? new Agent({ keepAlive: true, timeout: IDLE_MS }),
+      hostname: hostname.replace(/^\[|\]$/g, ''),
+      port,
+      secure,
+    };
+    routes.set(origin, route);
+    return route;
+  }
+
+  return {
+    send(request, deadline, limit) {
+      const route = routes.get(request.origin);
+      if (route) return send(route, request, deadline, limit);
+      return open(request.origin).then((opened) => send(opened, request, deadline, limit));
+    },
+    close() {
+      for (const { agent } of routes.values()) agent.destroy();
+      routes.clear();
+    },
+  };
+}

@@ -1,0 +1,117 @@
+import type { Reply } from '../bindings/types.ts';
+import type { Meta } from '../envelope.ts';
+import { isObject, stringifyJson } from '../json.ts';
+import type { Json, Output } from '../manifest.ts';
+import type { Position } from './position.ts';
+import { isEmpty, type ListView, listIn, partOf, pickFields } from './shape.ts';
+
+/** The bounds on one result; `Infinity` where there is none. */
+export interface Limits {
+  maxItems: number;
+  maxBytes: number;
+}
+
+/** As much of a result as fits, and where the rest begins. */
+export interface Piece {
+  data: Json;
+  empty: boolean;
+  next?: Position;
+  meta?: Meta;
+  /** `data` is a slice of a value's JSON, so no schema describes it. */
+  sliced?: true;
+}
+
+const SLICED: Meta = {
+  content_type: 'application/json',
+  hint: 'One value is too large for a result, so data is a slice of its JSON text. Join the slices to get it.',
+};
+
+const sizeOf = (value: Json): number => Buffer.byteLength(stringifyJson(value));
+
+function sliceText(text: string, from: number, maxBytes: number): { text: string; end?: number } {
+  if (from === 0 && text.length * 3 <= maxBytes) return { text };
+  const bytes = Buffer.from(text);
+  const insideCharacter = (index: number): boolean => ((bytes[index] ?? 0) & 0xc0) === 0x80;
+  let end = Math.min(from + maxBytes, bytes.length);
+  while (end > from && insideCharacter(end)) end--;
+  // A limit below one character's size still makes progress.
+  if (end === from)
+    do end++;
+    while (insideCharacter(end));
+  return { text: bytes.toString('utf8', from, end), end: end < bytes.length ? end : undefined };
+}
+
+/** A slice of the JSON of a value that cannot fit whole. `after` is where the result goes on once it is through. */
+export function sliceValue(value: Json, at: Position, maxBytes: number, after: Position | undefined): Piece {
+  const { text, end } = sliceText(stringifyJson(value), at.bytes ?? 0, maxBytes);
+  return {
+    data: text,
+    empty: false,
+    sliced: true,
+    meta: SLICED,
+    next: end === undefined ? after : { ...at, bytes: end },
+  };
+}
+
+/** Takes items for as long as they fit the limits. */
+export class Basket {
+  readonly items: Json[] = [];
+  readonly #limits: Limits;
+  #bytes: number;
+
+  constructor(limits: Limits, list: ListView) {
+    this.#limits = limits;
+    this.#bytes = limits.maxBytes === Infinity ? 0 : sizeOf(list.wrap([])) - 1;
+  }
+
+  get full(): boolean {
+    return this.items.length >= this.#limits.maxItems;
+  }
+
+  /** Says whether the item went in. */
+  add(item: Json): boolean {
+    const bytes = this.#limits.maxBytes === Infinity ? 0 : this.#bytes + sizeOf(item) + 1;
+    if (this.full || bytes > this.#limits.maxBytes) return false;
+    this.#bytes = bytes;
+    this.items.push(item);
+    return true;
+  }
+}
+
+function cutList(list: ListView, limits: Limits, at: Position): Piece {
+  const basket = new Basket(limits, list);
+  let skip = at.skip ?? 0;
+  while (!at.bytes && skip < list.items.length && basket.add(list.items[skip] as Json)) skip++;
+  const positionAt = (index: number): Position | undefined => (index < list.items.length ? { skip: index } : undefined);
+  if (basket.items.length === 0 && skip < list.items.length)
+    return sliceValue(list.items[skip] as Json, at, limits.maxBytes, positionAt(skip + 1));
+  return { data: list.wrap(basket.items), empty: list.items.length === 0, next: positionAt(skip) };
+}
+
+function cutText(output: Output, reply: Reply, whole: string, limits: Limits, at: Position): Piece {
+  const isBytes = reply.kind === 'binary' && output.text === undefined;
+  // Base64 is cut between groups of four, so that each slice decodes alone.
+  const { text, end } = sliceText(
+    whole,
+    at.bytes ?? 0,
+    isBytes ? Math.max(4, Math.floor(limits.maxBytes / 4) * 4) : limits.maxBytes,
+  );
+  return {
+    data: output.text === undefined ? text : { [output.text]: text },
+    empty: isEmpty(whole),
+    next: end === undefined ? undefined : { bytes: end },
+    meta: isBytes ? { encoding: 'base64', content_type: reply.contentType } : undefined,
+  };
+}
+
+/** Shapes one reply and returns what fits the limits, from a position on. */
+export function cut(output: Output, reply: Reply, limits: Limits, at: Position): Piece {
+  const data = pickFields(output.fields, partOf(output, reply));
+  if (typeof data === 'string') return cutText(output, reply, data, limits, at);
+  const tooLarge = (): boolean => limits.maxBytes < Infinity && sizeOf(data) > limits.maxBytes;
+  if (Array.isArray(data)) return cutList(listIn(data) as ListView, limits, at);
+  // An object is cut along its list when the Tool Spec counts items, or when that is what makes it too large.
+  const list = isObject(data) && (output.maxItems !== undefined || at.skip || tooLarge()) ? listIn(data) : undefined;
+  if (list && sizeOf(list.wrap([])) <= limits.maxBytes / 2) return cutList(list, limits, at);
+  return at.bytes || tooLarge() ? sliceValue(data, at, limits.maxBytes, undefined) : { data, empty: isEmpty(data) };
+}

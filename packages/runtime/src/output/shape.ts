@@ -1,0 +1,56 @@
+import type { Reply } from '../bindings/types.ts';
+import { Fault } from '../fault.ts';
+import { plainText } from '../http/styles.ts';
+import { isObject, valueAt } from '../json.ts';
+import type { Json, Output } from '../manifest.ts';
+
+/** The list inside some data, and a way to put another in its place. */
+export interface ListView {
+  items: Json[];
+  wrap(items: Json[]): Json;
+}
+
+/** The data itself if it is a list, or else its longest list field, as in `{total, items}`. */
+export function listIn(data: Json): ListView | undefined {
+  if (Array.isArray(data)) return { items: data, wrap: (items) => items };
+  if (!isObject(data)) return undefined;
+  const lists = Object.entries(data).filter((entry): entry is [string, Json[]] => Array.isArray(entry[1]));
+  const [longest] = lists.sort((a, b) => b[1].length - a[1].length);
+  return longest && { items: longest[1], wrap: (items) => ({ ...data, [longest[0]]: items }) };
+}
+
+/** The items of one result of a paged tool. */
+export function itemsOf(data: Json): Json[] {
+  return listIn(data)?.items ?? (data === null ? [] : [data]);
+}
+
+/** Applies `fields` to a value, or to each item of a list. A path that finds nothing is left out. */
+export function pickFields(fields: Output['fields'], value: Json): Json {
+  if (!fields) return value;
+  if (Array.isArray(value)) return value.map((item) => pickFields(fields, item));
+  if (!isObject(value)) return value;
+  const picked = Object.entries(fields).map(([name, path]) => [name, valueAt(value, path)]);
+  return Object.fromEntries(picked.filter(([, field]) => field !== undefined));
+}
+
+/** The part of a reply that `from` names. Throws when the output expects JSON and the reply is something else. */
+export function partOf(output: Output, reply: Reply): Json {
+  const { kind, value } = reply;
+  if (output.text !== undefined && output.from === undefined) {
+    return kind === 'binary' ? Buffer.from(value as string, 'base64').toString() : plainText(value);
+  }
+  if ((output.from !== undefined || output.fields) && (kind === 'text' || kind === 'binary')) {
+    throw new Fault('DOWNSTREAM', {
+      maybeDone: true,
+      debug: `the output picks from JSON, but the reply is ${reply.contentType}`,
+    });
+  }
+  const part = output.from === undefined ? value : (valueAt(value, output.from) ?? null);
+  return output.text === undefined ? part : plainText(part);
+}
+
+/** Whether there is nothing in a value. */
+export function isEmpty(value: Json): boolean {
+  if (typeof value === 'string') return value.trim() === '';
+  return typeof value === 'object' && (value === null || Object.keys(value).length === 0);
+}

@@ -1,0 +1,112 @@
+import { bind as bindHttp } from '../bindings/http.ts';
+import type { Attempt, Bind, Reply } from '../bindings/types.ts';
+import { type Envelope, failure } from '../envelope.ts';
+import { Fault, toFault } from '../fault.ts';
+import { startDeadline } from '../http/deadline.ts';
+import type { Deadline } from '../http/types.ts';
+import type { Binding, Tool } from '../manifest.ts';
+import { isRetryable } from '../reasons.ts';
+import type { Call } from './call.ts';
+import { pause } from './limiter.ts';
+
+const FIRST_BACKOFF_MS = 200;
+const LONGEST_BACKOFF_MS = 5000;
+/** A service that asks for a longer wait than this is not retried; the caller is told how long to wait. */
+const LONGEST_WAIT_MS = 10_000;
+
+const LOADERS: Record<Exclude<Binding['kind'], 'http'>, () => Promise<{ bind: Bind }>> = {
+  adapter: () => import('../bindings/adapter.ts'),
+  process: () => import('../bindings/process.ts'),
+  mcp: () => import('../bindings/mcp.ts'),
+};
+
+/** What differs between the requests of one call. */
+export type Variation = Partial<Pick<Attempt, 'values' | 'page' | 'link' | 'key'>>;
+
+/** Whether sending a write twice under one key does it once. */
+export function repeatsSafely({ idempotency }: Tool): boolean {
+  return idempotency?.kind === 'header' || idempotency?.kind === 'field' || idempotency?.kind === 'natural';
+}
+
+function callStep(
+  call: Call,
+  deadline: Deadline,
+  name: string,
+  input: unknown,
+  key: string | undefined,
+): Promise<Envelope> {
+  const { session, tool, options, tally } = call;
+  if (tool.binding.kind !== 'adapter' || !tool.binding.uses.includes(name)) {
+    return Promise.resolve(failure('UNKNOWN_TOOL', `${tool.name} does not list "${name}" under "uses".`));
+  }
+  const answer = tally.confirmedBy === undefined ? tool.confirm : { approvedBy: tally.confirmedBy };
+  return session.run(name, input, {
+    parent: tool.name,
+    caller: options.caller,
+    signal: deadline.signal,
+    idempotencyKey: key,
+    confirm: () => answer,
+  });
+}
+
+// A binding gets one turn of the event loop to say how far it came. One that stays silent may have done anything.
+function within(deadline: Deadline, work: Promise<Reply>): Promise<Reply> {
+  return new Promise((resolve, reject) => {
+    deadline.onEnd(() => setImmediate(() => reject(new Fault('TIMEOUT', { maybeDone: true }))));
+    work.then(resolve, reject);
+  });
+}
+
+async function attemptOnce(call: Call, variation: Variation): Promise<Reply> {
+  const { session, tool, service, values, options } = call;
+  const { binding } = tool;
+  const bind = binding.kind === 'http' ? bindHttp : (await LOADERS[binding.kind]()).bind;
+  // A composite takes no place of its own, or its steps could wait for it for ever.
+  const limited =
+    (service.limits.concurrency || service.limits.perSecond) &&
+    !(binding.kind === 'adapter' && binding.uses.length > 0);
+  const leave = limited ? await session.limiter.enter(service, options.signal) : undefined;
+  const deadline = startDeadline(options.timeoutMs ?? tool.timeoutMs, options.signal);
+  try {
+    if (deadline.ended) throw new Fault('TIMEOUT');
+    call.tally.attempts++;
+    const step: Attempt['callStep'] = (name, input, key) => callStep(call, deadline, name, input, key);
+    return await within(deadline, bind({ session, tool, service, values, ...variation, deadline, callStep: step }));
+  } finally {
+    deadline.stop();
+    leave?.();
+  }
+}
+
+function waitBefore(retry: number, fault: Fault): number {
+  const backoff = Math.min(FIRST_BACKOFF_MS * 2 ** retry, LONGEST_BACKOFF_MS);
+  return Math.max(fault.details.retryAfterMs ?? 0, backoff / 2) + (Math.random() * backoff) / 2;
+}
+
+// A refusal of a repeat does not undo an earlier attempt that went unanswered.
+function afterLoss(tool: Tool, lost: Fault | undefined, last: Fault): Fault {
+  if (!lost || tool.effect === 'read' || last.details.maybeDone) return last;
+  const stands = isRetryable(last.reason) || tool.idempotency?.kind === 'natural';
+  return stands ? new Fault(last.reason, { ...last.details, maybeDone: true }) : lost;
+}
+
+/** Makes attempts until one succeeds or the tool's retry policy is spent. Throws the fault that ended them. */
+export async function attempts(call: Call, variation: Variation = {}): Promise<Reply> {
+  const { session, tool, options } = call;
+  let lost: Fault | undefined;
+  for (let retries = 0; ; retries++) {
+    try {
+      return await attemptOnce(call, variation);
+    } catch (error) {
+      const fault = toFault(error, { maybeDone: true });
+      const { maybeDone, retryAfterMs = 0, debug = '' } = fault.details;
+      session.debug?.(`${tool.name}: attempt ${retries + 1} ended as ${fault.reason} ${debug}`);
+      if (maybeDone) lost = fault;
+      const safe = tool.effect === 'read' || !maybeDone || repeatsSafely(tool);
+      const wanted =
+        retries < tool.retry.times && tool.retry.on.includes(fault.reason) && retryAfterMs <= LONGEST_WAIT_MS;
+      if (!safe || !wanted || options.signal?.aborted) throw afterLoss(tool, lost, fault);
+      await (session.options.sleep ?? pause)(waitBefore(retries, fault), options.signal);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+import type { Session } from '../bindings/types.ts';
+import type { Envelope } from '../envelope.ts';
+import type { JsonObject, Service, Tool } from '../manifest.ts';
+import type { CallOptions } from '../toolbox-types.ts';
+import type { Limiter } from './limiter.ts';
+
+/** The options of a call that the pipeline itself may make. */
+export interface InnerOptions extends CallOptions {
+  /** The composite that makes this call. */
+  parent?: string;
+  /** This call stands in for a failed one, so it has no fallback of its own. */
+  isFallback?: true;
+}
+
+/** A session, and what the pipeline adds to it. */
+export interface Pipeline extends Session {
+  limiter: Limiter;
+  /** Runs another call from the first step. */
+  run(tool: string, input: unknown, options: InnerOptions): Promise<Envelope>;
+}
+
+/** A call that has been resolved and validated. */
+export interface Call {
+  session: Pipeline;
+  tool: Tool;
+  service: Service;
+  options: InnerOptions;
+  /** By input name, with defaults and pins, and without the reserved inputs. */
+  values: JsonObject;
+  /** A write's key: the caller's, or one made for this call. */
+  key?: string;
+  keyIsCallers: boolean;
+  continueFrom?: string;
+  /** For the audit log. */
+  tally: { attempts: number; confirmedBy?: string };
+}

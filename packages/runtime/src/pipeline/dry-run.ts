@@ -1,0 +1,50 @@
+import type { Envelope } from '../envelope.ts';
+import { buildRequest } from '../http/request.ts';
+import type { HttpBinding } from '../manifest.ts';
+import { parametersFor } from '../output/paging.ts';
+import { readPosition } from '../output/position.ts';
+import type { CallOptions, DryRun } from '../toolbox-types.ts';
+import type { Call, Pipeline } from './call.ts';
+import { previewOf } from './confirmation.ts';
+import { failureOf } from './ending.ts';
+import { maskText, maskValues } from './masking.ts';
+import { prepare, resolve } from './resolve.ts';
+
+function requestOf(call: Call, binding: HttpBinding): DryRun['request'] {
+  const { session, tool, service, values, continueFrom } = call;
+  const from = continueFrom === undefined ? {} : readPosition(tool.name, values, continueFrom);
+  const page = tool.paging && parametersFor(tool, tool.paging, from.page);
+  const key = tool.effect === 'write' ? (call.key ?? '(a new key)') : undefined;
+  const { method, origin, target, headers, body } = session.auth.masked(
+    service,
+    binding.security,
+    buildRequest(binding, { ...call, page, key }),
+  );
+  const mask = (text: string): string => maskText(tool, values, text);
+  return {
+    method,
+    url: origin + mask(target),
+    headers: Object.fromEntries(
+      Object.entries(headers).map(([name, value]) => [name, mask(Buffer.from(value, 'latin1').toString())]),
+    ),
+    ...(body !== undefined && { body: typeof body === 'string' ? mask(body) : `(${body.length} bytes)` }),
+  };
+}
+
+/** Resolves and validates a call, and says what it would send. */
+export function dryRun(pipeline: Pipeline, name: string, input: unknown, options: CallOptions): Envelope<DryRun> {
+  try {
+    const call = prepare(pipeline, resolve(pipeline, name), input, options);
+    const { tool } = call;
+    const data: DryRun = {
+      binding: tool.binding.kind,
+      input: maskValues(tool, call.values),
+      needs_confirmation: tool.confirm,
+    };
+    if (tool.effect === 'write') data.preview = previewOf(call);
+    if (tool.binding.kind === 'http') data.request = requestOf(call, tool.binding);
+    return { ok: true, data, meta: { tool: tool.name, version: tool.version, hint: 'Nothing was sent.' } };
+  } catch (error) {
+    return failureOf(pipeline, error, undefined);
+  }
+}

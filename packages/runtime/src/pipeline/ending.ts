@@ -1,0 +1,83 @@
+import type { AuditEntry } from '../audit/types.ts';
+import { type Envelope, type ErrorBody, type Failure, failure } from '../envelope.ts';
+import { toFault } from '../fault.ts';
+import { plainText } from '../http/styles.ts';
+import type { JsonObject, Tool } from '../manifest.ts';
+import { isRetryable, sentenceFor } from '../reasons.ts';
+import type { Call, InnerOptions, Pipeline } from './call.ts';
+import { maskText, maskValues } from './masking.ts';
+
+const MOST_DETAIL = 300;
+const MOST_AUDITED = 500;
+
+function bounded(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).replace(/\p{Cs}$/u, '')}…` : text;
+}
+
+function defined<Value extends object>(value: Value): Value {
+  return Object.fromEntries(Object.entries(value).filter(([, member]) => member !== undefined)) as Value;
+}
+
+/** The failure that a caller gets for whatever ended a call: the contract's sentence, and no upstream text. */
+export function failureOf(pipeline: Pipeline, error: unknown, call: Call | undefined): Failure {
+  const { reason, details } = toFault(error);
+  const { because, problems, hint, detail, preview, approval_id, completed, retryAfterMs, debug } = details;
+  if (debug && !call?.tally.attempts) (call?.session ?? pipeline).debug?.(`${reason}: ${debug}`);
+  const masked = detail && pipeline.auth.redact(call ? maskText(call.tool, call.values, detail) : detail);
+  const more: Partial<ErrorBody> = {
+    retry_after_seconds: isRetryable(reason) ? Math.max(1, Math.ceil((retryAfterMs ?? 0) / 1000)) : undefined,
+    cause: because,
+    problems: reason === 'INVALID_ARGS' ? (problems ?? []) : undefined,
+    hint: hint ?? (reason === 'INVALID_ARGS' && !problems ? 'The service refused this input.' : undefined),
+    detail: masked && bounded(masked.replace(/\p{Cc}+/gu, ' '), MOST_DETAIL),
+    preview,
+    approval_id,
+    completed,
+  };
+  return failure(reason, sentenceFor(pipeline.catalog.contract.say, reason, because), defined(more));
+}
+
+function auditedInput({ tool, values }: Call): JsonObject {
+  return Object.fromEntries(
+    Object.entries(maskValues(tool, values)).map(([name, value]) => {
+      const text = plainText(value);
+      return [name, text.length > MOST_AUDITED ? bounded(text, MOST_AUDITED) : value];
+    }),
+  );
+}
+
+/** How far a call came. */
+export interface Progress {
+  name: string;
+  options: InnerOptions;
+  startedAt: number;
+  tool?: Tool;
+  call?: Call;
+}
+
+/** The audit log's line for a call. */
+export function auditEntryOf(
+  pipeline: Pipeline,
+  { name, options, startedAt, tool, call }: Progress,
+  envelope: Envelope,
+): AuditEntry {
+  return {
+    format: 1,
+    time: new Date(startedAt).toISOString(),
+    contract: pipeline.catalog.contract.name,
+    tool: bounded(name, 100),
+    version: tool?.version,
+    effect: tool?.effect,
+    caller: options.caller ?? pipeline.options.caller,
+    front: pipeline.options.front,
+    outcome: envelope.ok ? 'OK' : envelope.error.code,
+    duration_ms: pipeline.now() - startedAt,
+    attempts: call?.tally.attempts ?? 0,
+    input: call?.tool.effect === 'write' ? auditedInput(call) : undefined,
+    idempotency_key: call?.key,
+    confirmed_by: call?.tally.confirmedBy,
+    replayed: envelope.meta.replayed,
+    cached: envelope.meta.cached,
+    parent: options.parent,
+  };
+}

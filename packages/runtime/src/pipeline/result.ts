@@ -1,0 +1,41 @@
+import type { Meta, Success } from '../envelope.ts';
+import { Fault } from '../fault.ts';
+import type { Limits, Piece } from '../output/cut.ts';
+import { writePosition } from '../output/position.ts';
+import { validate } from '../validate/validate.ts';
+import type { Call } from './call.ts';
+
+/** The bounds on a call's result: the Tool Spec's, or else the front's. */
+export function limitsOf({ tool: { output }, options: { limits } }: Call): Limits {
+  return {
+    maxItems: output.maxItems ?? limits?.maxItems ?? Infinity,
+    maxBytes: output.maxBytes ?? limits?.maxBytes ?? Infinity,
+  };
+}
+
+/** Adds a warning to an envelope's `meta`. */
+export function warn(meta: Meta, warning: string): void {
+  meta.warnings = [...(meta.warnings ?? []), warning];
+}
+
+/** The success that a piece of output makes. Throws `EMPTY` for a read that declares it and found nothing. */
+export function resultOf({ session, tool, values, continueFrom }: Call, piece: Piece): Success {
+  const meta: Meta = { has_more: piece.next !== undefined, ...piece.meta };
+  if (tool.effect === 'write') {
+    if (piece.next) meta.hint = 'The write is done. Its result was too large and was cut.';
+  } else if (piece.next) meta.next = writePosition(tool.name, values, piece.next);
+  else if (piece.empty && continueFrom === undefined) {
+    if (tool.failures.includes('EMPTY')) throw new Fault('EMPTY', { hint: tool.output.emptyHint });
+    meta.hint = tool.output.emptyHint ?? 'The call succeeded, and the result is empty.';
+  }
+  const [stray] =
+    piece.sliced || piece.next?.bytes || piece.data === null
+      ? []
+      : validate(tool.output.schema, piece.data, session.catalog);
+  if (stray)
+    warn(
+      meta,
+      `The reply differs from its schema: ${stray.input.slice(0, 100) || 'it'} ${stray.message.slice(0, 200)}`,
+    );
+  return { ok: true, data: piece.data, meta };
+}

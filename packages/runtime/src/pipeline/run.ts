@@ -1,0 +1,52 @@
+// The order is the guarantee, so there is no middleware: resolve, validate, then `read` or `write`, then audit.
+import { startSpan } from '../audit/span.ts';
+import type { AuditEntry, AuditSink } from '../audit/types.ts';
+import type { Envelope, Meta } from '../envelope.ts';
+import type { InnerOptions, Pipeline } from './call.ts';
+import { auditEntryOf, failureOf, type Progress } from './ending.ts';
+import { read } from './read.ts';
+import { deprecationOf, prepare, resolve } from './resolve.ts';
+import { warn } from './result.ts';
+
+function metaOf({ tool, call }: Progress, given: Meta): Meta {
+  if (!tool) return given;
+  const meta: Meta = { tool: tool.name, version: tool.version, ...given };
+  if (given.fallback) Object.assign(meta, { tool: tool.name, version: tool.version });
+  if (call?.key !== undefined) meta.idempotency_key = call.key;
+  const deprecation = deprecationOf(tool);
+  if (deprecation) warn(meta, deprecation);
+  return meta;
+}
+
+function record(pipeline: Pipeline, audit: AuditSink, entry: AuditEntry, endSpan: ReturnType<typeof startSpan>): void {
+  const note = (error: unknown): void => pipeline.debug?.(`audit: ${error}`);
+  try {
+    audit.record(entry)?.catch(note);
+    endSpan?.(entry);
+  } catch (error) {
+    note(error);
+  }
+}
+
+/** One call, from its name to its envelope. It never rejects. */
+export async function runCall(
+  pipeline: Pipeline,
+  audit: AuditSink,
+  name: string,
+  input: unknown,
+  options: InnerOptions,
+): Promise<Envelope> {
+  const progress: Progress = { name: String(name), options, startedAt: pipeline.now() };
+  const endSpan = startSpan(pipeline.catalog.contract.name, progress.name);
+  let envelope: Envelope;
+  try {
+    progress.tool = resolve(pipeline, progress.name);
+    progress.call = prepare(pipeline, progress.tool, input, options);
+    envelope = await (progress.tool.effect === 'read' ? read : (await import('./write.ts')).write)(progress.call);
+  } catch (error) {
+    envelope = failureOf(pipeline, error, progress.call);
+  }
+  envelope.meta = metaOf(progress, envelope.meta);
+  record(pipeline, audit, auditEntryOf(pipeline, progress, envelope), endSpan);
+  return envelope;
+}

@@ -1,0 +1,66 @@
+import { fileAudit } from './audit/file.ts';
+import { createAuthenticator } from './auth/authenticator.ts';
+import type { Catalog } from './catalog.ts';
+import { createTransport } from './http/transport.ts';
+import type { Pipeline } from './pipeline/call.ts';
+import { createLimiter } from './pipeline/limiter.ts';
+import { runCall } from './pipeline/run.ts';
+import { createSettings } from './settings/settings.ts';
+import type { Toolbox, ToolboxOptions } from './toolbox-types.ts';
+
+function localToolbox(catalog: Catalog, options: ToolboxOptions): Toolbox {
+  const { now = Date.now, debug: log } = options;
+  const settings = createSettings(options);
+  const transport = options.transport ?? createTransport(options.env);
+  const audit = options.audit ?? fileAudit(settings.home);
+  const debug = log && ((line: string): void => log(auth.redact(line)));
+  const auth = createAuthenticator({ options, settings, transport, now, debug });
+  // A sink or a transport that was handed in may serve other toolboxes, so its owner closes it.
+  const closers: (() => void | Promise<void>)[] = [];
+  const pipeline: Pipeline = {
+    catalog,
+    options,
+    settings,
+    auth,
+    transport,
+    now,
+    debug,
+    limiter: createLimiter(options),
+    onClose: (close) => closers.push(close),
+    run: (tool, input, callOptions) => runCall(pipeline, audit, tool, input, callOptions),
+  };
+  return {
+    catalog,
+    call: (tool, input, callOptions = {}) => pipeline.run(tool, input, callOptions),
+    dryRun: async (tool, input, callOptions = {}) =>
+      (await import('./pipeline/dry-run.ts')).dryRun(pipeline, tool, input, callOptions),
+    async close() {
+      const owned = [
+        () => (options.audit ? undefined : audit.close?.()),
+        () => (options.transport ? undefined : transport.close()),
+      ];
+      await Promise.allSettled([...closers.splice(0), ...owned].map(async (close) => close()));
+    },
+  };
+}
+
+function gatewayToolbox(
+  catalog: Catalog,
+  options: ToolboxOptions,
+  gateway: NonNullable<ToolboxOptions['gateway']>,
+): Toolbox {
+  const remote = import('./remote/toolbox.ts').then(({ remoteToolbox }) => remoteToolbox(catalog, gateway, options));
+  return {
+    catalog,
+    call: async (...args) => (await remote).call(...args),
+    dryRun: async (...args) => (await remote).dryRun(...args),
+    close: async () => (await remote).close(),
+  };
+}
+
+/** The tools of one contract, run here or, when a gateway is set, there. */
+export function createToolbox(catalog: Catalog, options: ToolboxOptions): Toolbox {
+  const { TOOLCHARTER_GATEWAY_URL: url, TOOLCHARTER_GATEWAY_TOKEN: token = '' } = options.env;
+  const gateway = options.gateway ?? (url ? { url, token } : undefined);
+  return gateway ? gatewayToolbox(catalog, options, gateway) : localToolbox(catalog, options);
+}
