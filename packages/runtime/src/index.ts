@@ -18,6 +18,7 @@ export * from './names.ts';
 export { itemsOf } from './output/shape.ts';
 export { deprecationOf } from './pipeline/resolve.ts';
 export * from './reasons.ts';
+export * from './sample.ts';
 export * from './suggest.ts';
 export { createToolbox } from './toolbox.ts';
 export type * from './toolbox-types.ts';
