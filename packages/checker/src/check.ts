@@ -1,0 +1,31 @@
+import type { Compilation, Finding } from '@toolcharter/compiler';
+import { projectOf } from './project.ts';
+import type { CheckFinding } from './rule.ts';
+import { RULES } from './rules/index.ts';
+
+export interface CheckOptions {
+  /** `YYYY-MM-DD`, in UTC. Sunsets are compared with it. */
+  today: string;
+  /** Skips the rules that only warn, for a caller that will not show warnings. */
+  errorsOnly?: boolean;
+}
+
+/** Orders findings: errors first, then by place. */
+export function byPlace(a: Finding, b: Finding): number {
+  if (a.severity !== b.severity) return a.severity === 'error' ? -1 : 1;
+  if (a.file !== b.file) return a.file < b.file ? -1 : 1;
+  return a.line - b.line || a.column - b.column;
+}
+
+/** Applies every rule that needs no drill. The result includes the compiler's findings, and is sorted. */
+export async function check(compilation: Compilation, options: CheckOptions): Promise<CheckFinding[]> {
+  const project = projectOf(compilation, options.today);
+  const findings: CheckFinding[] = [...compilation.findings];
+  for (const rule of RULES) {
+    if (options.errorsOnly && rule.severity === 'warning') continue;
+    await rule.check?.(project, (at, complaint) => {
+      findings.push({ rule: rule.id, severity: rule.severity, ...complaint, ...at });
+    });
+  }
+  return findings.sort(byPlace);
+}
