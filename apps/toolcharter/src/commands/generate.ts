@@ -1,0 +1,47 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { didYouMean, own, toolsOf } from '@toolcharter/runtime';
+import { admitted, contractCatalog } from '../admitted.ts';
+import { type Command, CommandError } from '../command.ts';
+import { GENERATORS } from '../generate/kinds.ts';
+import { writeOutput } from '../generate/output.ts';
+
+export default {
+  words: [Object.keys(GENERATORS).join('|')],
+  flags: {
+    out: { value: 'DIR', help: 'The folder to write into; files that no run generated are left alone', required: true },
+    contract: { value: 'NAME', help: 'Generate this contract alone, at the top of DIR' },
+  },
+  async run({ dir, words: [kind = ''], flags: { contract, out } }, host) {
+    const load = own(GENERATORS, kind);
+    if (!load) {
+      const kinds = Object.keys(GENERATORS);
+      throw new CommandError(`Cannot generate "${kind}".${didYouMean(kind, kinds)} Choose from: ${kinds.join(', ')}.`);
+    }
+    if (!out) throw new CommandError('--out needs a value.');
+    const compilation = await admitted(dir, host, 'generate');
+    const { manifest } = compilation;
+    const contracts = contract === undefined ? Object.keys(manifest.contracts) : [contract];
+    const tools = new Map(
+      contracts.flatMap((name) => toolsOf(contractCatalog(manifest, name))).map((tool) => [tool.name, tool]),
+    );
+    const adapted = [...tools.values()].filter((tool) => tool.binding.kind === 'adapter');
+
+    const files = (await load())(manifest, { contract, adapters: adapted.map((tool) => tool.name) });
+    const embed = path.join(host.dist, 'embed', kind);
+    for (const entry of fs.readdirSync(embed, { recursive: true, withFileTypes: true })) {
+      const file = path.join(entry.parentPath, entry.name);
+      if (entry.isFile())
+        files.set(`runtime/${path.relative(embed, file).replaceAll(path.sep, '/')}`, fs.readFileSync(file));
+    }
+    for (const tool of adapted) {
+      const { bundleAdapter } = await import('../adapters.ts');
+      files.set(`adapters/${tool.name}.js`, await bundleAdapter(compilation, tool, host));
+    }
+
+    writeOutput(path.resolve(host.cwd, out), kind, files);
+    const count = `${tools.size} ${tools.size === 1 ? 'tool' : 'tools'}`;
+    host.stdout.write(`Generated ${kind} in ${out}: ${count} of ${contracts.join(', ') || 'no contract'}.\n`);
+    return 0;
+  },
+} satisfies Command;

@@ -1,0 +1,11 @@
+import type { Manifest } from '@toolcharter/runtime';
+
+/** Generated files, by their path under the output folder. */
+export type Generated = Map<string, string | Uint8Array>;
+
+type Generator = (manifest: Manifest, options: { contract?: string; adapters: string[] }) => Generated;
+
+/** What can be generated. Each has a runtime of its name under `dist/embed/`. */
+export const GENERATORS: Record<string, () => Promise<Generator>> = {
+  sdk: async () => (await import('@toolcharter/codegen/sdk')).generateSdk,
+};

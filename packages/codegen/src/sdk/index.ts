@@ -1,0 +1,21 @@
+import { catalogOf, type Manifest } from '@toolcharter/runtime';
+import { clientDeclarations } from './declarations.ts';
+import { clientModule } from './module.ts';
+
+/**
+ * The files of an SDK, by relative path: a module and its types for each contract, or `index` for the one named. They
+ * expect the SDK's runtime under `runtime/`, and the adapter of each tool in `adapters` under `adapters/`.
+ */
+export function generateSdk(
+  manifest: Manifest,
+  { contract, adapters }: { contract?: string; adapters: string[] },
+): Map<string, string> {
+  const files = new Map<string, string>();
+  for (const name of contract === undefined ? Object.keys(manifest.contracts) : [contract]) {
+    const catalog = catalogOf(manifest, name);
+    const base = contract === undefined ? name : 'index';
+    files.set(`${base}.js`, clientModule(catalog, adapters));
+    files.set(`${base}.d.ts`, clientDeclarations(catalog));
+  }
+  return files;
+}

@@ -1,0 +1,38 @@
+import { type Catalog, reachable, stringifyJson, type Tool, toolsOf } from '@toolcharter/runtime';
+import { HEADER, quoted } from '../typescript/text.ts';
+
+/** A tool's method. One called `then` would make `await` call it in place of returning the client. */
+export function methodOf(tool: Tool): string {
+  return tool.method === 'then' ? 'then_' : tool.method;
+}
+
+const json = (value: unknown): string => quoted(stringifyJson(value));
+
+/** The module of one contract: its data, one tool or schema to a line, bound to the runtime. */
+export function clientModule(catalog: Catalog, adapters: string[]): string {
+  const tools = toolsOf(catalog);
+  const schemas = reachable(
+    tools.flatMap((tool) => [tool.inputSchema, tool.output.schema]),
+    catalog,
+  );
+  const loaders = adapters
+    .filter((name) => catalog.tool(name))
+    .map((name) => `    ${name}: async () => (await import('./adapters/${name}.js')).default,\n`);
+  return `${HEADER}import { createClient as create } from './runtime/sdk.js';
+
+const contract = {
+  format: 1,
+  head: ${json({ contract: catalog.contract, services: catalog.services })},
+  tools: [
+${tools.map((tool) => `    ['${tool.name}', '${methodOf(tool)}', ${json(tool)}],\n`).join('')}  ],
+  schemas: [
+${Object.entries(schemas)
+  .map(([key, schema]) => `    ['${key}', ${json(schema)}],\n`)
+  .join('')}  ],
+  adapters: {
+${loaders.join('')}  },
+};
+
+export const createClient = (options) => create(contract, options);
+`;
+}

@@ -1,0 +1,154 @@
+import { isObject, type Json, refKey, type Schema, type SchemaSource, type SchemaType } from '@toolcharter/runtime';
+import { docComment, memberKey } from './text.ts';
+
+/** A type as the alternatives of a union: none for `never`, and `undefined` where the schema allows any value. */
+type Alternatives = string[] | undefined;
+
+/** Writes schemas as TypeScript. The text refers to `Json` and `FileInput`, which the file must import. */
+export interface TypeWriter {
+  /** The type of a schema. */
+  type(schema: Schema, indent?: string): string;
+  /** An exported alias for each shared schema that the types so far refer to. */
+  shared(): string;
+}
+
+function literal(value: Json): string {
+  if (typeof value === 'bigint') return `${value}n`;
+  if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
+  if (!isObject(value)) return JSON.stringify(value);
+  const members = Object.entries(value).map(([key, each]) => `${memberKey(key)}: ${literal(each)}`);
+  return `{ ${members.join('; ') || '[key: string]: never'} }`;
+}
+
+const printed = (type: Alternatives): string => (type ? type.join(' | ') || 'never' : 'Json');
+const grouped = (type: string[]): string => (type.length > 1 ? `(${printed(type)})` : printed(type));
+
+function union(members: Alternatives[]): Alternatives {
+  return members.includes(undefined) ? undefined : [...new Set((members as string[][]).flat())];
+}
+
+function intersection(members: Alternatives[]): Alternatives {
+  const known = members.filter((member) => member !== undefined);
+  return known.length < 2 ? known[0] : [[...new Set(known.map(grouped))].join(' & ')];
+}
+
+function isLong({ format, minimum, maximum, exclusiveMinimum, exclusiveMaximum }: Schema): boolean {
+  const bounds = [minimum, maximum, exclusiveMinimum, exclusiveMaximum];
+  return /^u?int-?64$|^long$/.test(format ?? '') || bounds.some((bound) => typeof bound === 'bigint');
+}
+
+const hasMembers = (schema: Schema): boolean =>
+  Boolean(schema.properties ?? schema.patternProperties ?? schema.required?.length) ||
+  typeof schema.additionalProperties === 'object';
+
+/** The stated types of a schema, or the one that its keywords imply. */
+function typesOf(schema: Schema): SchemaType[] | undefined {
+  if (schema.type) return [schema.type].flat();
+  if (schema.items ?? schema.prefixItems) return ['array'];
+  return hasMembers(schema) ? ['object'] : undefined;
+}
+
+/** The doc comment of a property or a shared schema. */
+function docOf(schema: Schema, indent: string): string {
+  return docComment(indent, schema.description, schema.deprecated ? ['@deprecated'] : []);
+}
+
+/** A writer of types whose shared schemas are named by `nameFor`. */
+export function typeWriter(source: SchemaSource, nameFor: (key: string) => string): TypeWriter {
+  const names = new Map<string, string>();
+
+  /** Whether a schema comes back to a key without passing into an object or a list, which an alias may not do. */
+  function reaches(schema: Schema, key: string, seen = new Set<string>()): boolean {
+    const next = schema.$ref && refKey(schema.$ref);
+    if (next === key) return true;
+    if (next && !seen.has(next) && reaches(source.schema(next) ?? {}, key, seen.add(next))) return true;
+    return [schema.allOf, schema.anyOf, schema.oneOf].some((many) => many?.some((one) => reaches(one, key, seen)));
+  }
+
+  function reference(ref: string): string[] {
+    const key = refKey(ref);
+    const name = names.get(key) ?? nameFor(key);
+    names.set(key, name);
+    return [name];
+  }
+
+  function list(schema: Schema, indent: string): string {
+    const item = (schema.items && write(schema.items, indent)) ?? ['Json'];
+    const rest = item.length === 1 && item[0]?.includes(' & ') ? `(${item[0]})[]` : `${grouped(item)}[]`;
+    if (!schema.prefixItems) return rest;
+    const first = schema.prefixItems.map(
+      (each, index) => `(${printed(write(each, indent))})${index < (schema.minItems ?? 0) ? '' : '?'}`,
+    );
+    return `[${[...first, `...${rest}`].join(', ')}]`;
+  }
+
+  function object(schema: Schema, indent: string): string {
+    const { properties = {}, additionalProperties: others, patternProperties = {} } = schema;
+    const inner = `${indent}  `;
+    const required = new Set(schema.required);
+    const held: Alternatives[] = [];
+    let members = '';
+    for (const [name, property] of Object.entries(properties)) {
+      const type = write(property, inner);
+      const optional = !required.delete(name);
+      // Every object inherits `constructor` and the like, so leaving one out must still type-check.
+      const inherited = optional && name in {} && name[0] !== '_' ? ` | globalThis.Object['${name}']` : '';
+      members += `${docOf(property, inner)}${inner}${memberKey(name)}${optional ? '?' : ''}: ${printed(type)}${inherited};\n`;
+      held.push(type?.some((each) => each.includes('\n')) ? ['object', 'Json'] : (type ?? ['Json']));
+      if (optional) held.push(['undefined']);
+      if (inherited) held.push([inherited.slice(3)]);
+    }
+    // Another member of an `allOf` says what these are.
+    for (const name of required) members += `${inner}${memberKey(name)}: {} | null;\n`;
+    if (required.size > 0) held.push(['{}', 'null']);
+    const extras = [...Object.values(patternProperties), ...(others ? [others === true ? {} : others] : [])];
+    if (members && extras.length === 0) return `{\n${members}${indent}}`;
+    if (extras.length === 0) return `{ [key: string]: ${others === false ? 'never' : 'Json'} }`;
+    // TypeScript applies an index signature to the named members too.
+    const values = printed(
+      union([...extras.map((each) => write(each, members ? inner : indent) ?? ['Json']), ...held]),
+    );
+    return members ? `{\n${members}${inner}[key: string]: ${values};\n${indent}}` : `{ [key: string]: ${values} }`;
+  }
+
+  function ofType(type: SchemaType, schema: Schema, indent: string): string[] {
+    if (type === 'object') return [object(schema, indent)];
+    if (type === 'array') return [list(schema, indent)];
+    if (type === 'integer' || type === 'number') return isLong(schema) ? ['number', 'bigint'] : ['number'];
+    return [type];
+  }
+
+  /** `alias` is the key whose alias is being written, until the writing passes into an object or a list. */
+  function write(schema: Schema, indent: string, alias?: string): Alternatives {
+    if (schema['x-file']) return ['FileInput'];
+    if (schema.const !== undefined) return [literal(schema.const)];
+    if (schema.not && Object.keys(schema.not).length === 0) return [];
+    if (schema.enum) return [...new Set(schema.enum.map(literal))];
+    const loops = alias !== undefined && schema.$ref && reaches({ $ref: schema.$ref }, alias);
+    const parts = [
+      schema.$ref && !loops ? reference(schema.$ref) : undefined,
+      ...(schema.allOf ?? []).map((each) => write(each, indent, alias)),
+      ...[schema.anyOf, schema.oneOf].map((many) => many && union(many.map((each) => write(each, indent, alias)))),
+    ].filter((part) => part !== undefined);
+    const types = typesOf(schema);
+    const own = (): Alternatives => types && union(types.map((type) => ofType(type, schema, indent)));
+    if (parts.length === 0) return own();
+    // A bare `type: object` beside the parts adds nothing to them, and a `null` beside them means "or null".
+    const bare = !hasMembers(schema) && !schema.items && types?.some((type) => type === 'object' || type === 'array');
+    const whole = intersection([bare ? undefined : own(), ...parts]);
+    return types?.includes('null') ? union([whole, ['null']]) : whole;
+  }
+
+  return {
+    type: (schema, indent = '') => printed(write(schema, indent)),
+    shared() {
+      let text = '';
+      // The map grows as these refer to more.
+      for (const [key, name] of names) {
+        const schema = source.schema(key) ?? {};
+        text += `${docOf(schema, '')}export type ${name} = ${printed(write(schema, '', key))};\n\n`;
+      }
+      return text;
+    },
+  };
+}
