@@ -188,6 +188,12 @@ importers:
       mime:
         specifier: ^4.1.2
         version: 4.1.2
+      minisearch:
+        specifier: 7.2.0
+        version: 7.2.0
+      stemmer:
+        specifier: 2.0.1
+        version: 2.0.1
       string-width:
         specifier: ^8.3.0
         version: 8.3.0
@@ -213,18 +219,9 @@ importers:
       ai:
         specifier: 6.0.347
         version: 6.0.347(zod@4.6.7)
-      gpt-tokenizer:
-        specifier: 4.1.2
-        version: 4.1.2
       langchain:
         specifier: 1.6.7
         version: 1.6.7(@langchain/core@1.5.1(@opentelemetry/api@1.9.1)(openai@7.79.0(undici@6.29.2)(ws@8.23.4)(zod@4.6.7))(ws@8.23.4))(@opentelemetry/api@1.9.1)(openai@7.79.0(undici@6.29.2)(ws@8.23.4)(zod@4.6.7))(ws@8.23.4)
-      minisearch:
-        specifier: 7.2.0
-        version: 7.2.0
-      stemmer:
-        specifier: 2.0.1
-        version: 2.0.1
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -1527,9 +1524,6 @@ packages:
   gopd@1.2.0:
     resolution: {integrity: sha512-ZUKRh6/kUFoAiTAtTYPZJ3hw9wNxx+BIBOijnlG9PnrJsCcSjs1wyyD6vJpaYtgnzDrKYRSqf3OO6Rfa93xsRg==}
     engines: {node: '>= 0.4'}
-
-  gpt-tokenizer@4.1.2:
-    resolution: {integrity: sha512-5GwcLcZd6IqCdrGTTPcoKqbJk8cCWHHsoTHR/uQGZKT29CFcnJEg69qisGbKesQpzxRq9yQO4lBgsaZ8SawcGQ==}
 
   graceful-fs@4.2.12:
     resolution: {integrity: sha512-iuyGF2E4oafQfPsRrG2wtY2ILupMhvtdrhzrxB+0VcjsPpSPttpfYdjnGFGsTi5MaJFjI1jOKHPQ6UTbTj9TAw==}
@@ -3577,8 +3571,6 @@ snapshots:
       slash: 3.0.0
 
   gopd@1.2.0: {}
-
-  gpt-tokenizer@4.1.2: {}
 
   graceful-fs@4.2.12: {}
 

@@ -1,0 +1,6 @@
+import type { Envelope } from '@toolcharter/runtime';
+
+/** An envelope for a library that calls `JSON.stringify` on it: an integer past 2^53 becomes a string of its digits. */
+export function withoutBigints(envelope: Envelope): Envelope {
+  return JSON.parse(JSON.stringify(envelope, (_, value) => (typeof value === 'bigint' ? String(value) : value)));
+}

@@ -1,0 +1,34 @@
+import type { Server } from '@modelcontextprotocol/server';
+import type { Toolbox } from '@toolcharter/runtime';
+import { type McpTool, mcpPages } from '@toolcharter/runtime/definitions';
+import { offerOf } from '../agent/search-offer.ts';
+import { type McpOptions, type Served, serverFor } from './server.ts';
+import { type Stdio, serveOnStdio } from './stdio.ts';
+
+export type { McpOptions, Stdio };
+
+// Over HTTP there is a server for each request, and they share one listing.
+const listings = new WeakMap<Toolbox['catalog'], McpTool[][]>();
+
+function servedOf(toolbox: Toolbox, options: McpOptions): Served {
+  const { catalog } = toolbox;
+  return {
+    contract: catalog.contract,
+    call: offerOf(toolbox, options).call,
+    pages() {
+      const pages = listings.get(catalog) ?? mcpPages(catalog);
+      listings.set(catalog, pages);
+      return pages;
+    },
+  };
+}
+
+/** A toolbox as an MCP server that is not yet connected. Cheap enough to make one for each request. */
+export function createMcpServer(toolbox: Toolbox, options: McpOptions = {}): Server {
+  return serverFor(servedOf(toolbox, options), options);
+}
+
+/** Serves a toolbox on stdio until the client leaves. */
+export function serveMcp(toolbox: Toolbox, options: McpOptions, stdio: Stdio): Promise<void> {
+  return serveOnStdio(servedOf(toolbox, options), options, stdio);
+}

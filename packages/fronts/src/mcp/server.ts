@@ -1,0 +1,66 @@
+import {
+  type CallToolResult,
+  type ListToolsResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { type CallOptions, type Confirm, type ContractHead, type Envelope, stringifyJson } from '@toolcharter/runtime';
+import type { McpTool } from '@toolcharter/runtime/definitions';
+import type { Offer } from '../agent/offer.ts';
+import { withoutBigints } from '../agent/plain-json.ts';
+import { SEARCH_DEFINITIONS } from '../agent/search-definitions.ts';
+import { eliciting } from './confirmation.ts';
+
+export interface McpOptions {
+  /** Offers the four tools that search, describe, read and write, in place of the contract's own. */
+  search?: boolean;
+  /** Each call's options, for a host that confirms writes itself. With it, nothing is elicited. */
+  callOptions?: (context: ServerContext) => CallOptions;
+}
+
+/** What a server is made from. Listing and calling are apart, so that a generated server can list without the pipeline. */
+export interface Served {
+  contract: Pick<ContractHead, 'name' | 'version' | 'purpose'>;
+  pages(): McpTool[][];
+  call: Offer['call'];
+}
+
+const SEARCH_TOOLS: McpTool[] = SEARCH_DEFINITIONS.map(({ name, description, inputSchema, effect }) => ({
+  name,
+  description,
+  inputSchema,
+  outputSchema: { type: 'object', properties: { ok: { const: true }, data: {}, meta: { type: 'object' } } },
+  annotations: { readOnlyHint: effect === 'read' },
+}));
+
+function resultOf(envelope: Envelope): CallToolResult {
+  const content = [{ type: 'text' as const, text: stringifyJson(envelope) }];
+  // The 1.x client checks structured content against the output schema even on an error, so a failure has none.
+  return envelope.ok ? { content, structuredContent: { ...withoutBigints(envelope) } } : { content, isError: true };
+}
+
+/** A server with the SDK's low-level handlers: no schema is compiled, and only the pipeline judges an input. */
+export function serverFor({ contract, pages, call }: Served, { search, callOptions }: McpOptions): Server {
+  const server = new Server(
+    { name: contract.name, version: contract.version },
+    { capabilities: { tools: {} }, instructions: contract.purpose },
+  );
+  const ask = eliciting(server);
+  server.setRequestHandler('tools/list', ({ params }) => {
+    const all = search ? [SEARCH_TOOLS] : pages();
+    const index = Number(params?.cursor ?? 0);
+    const tools = all[index] as ListToolsResult['tools'] | undefined;
+    if (!tools) throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'That cursor is not one of ours.');
+    return index + 1 < all.length ? { tools, nextCursor: String(index + 1) } : { tools };
+  });
+  server.setRequestHandler('tools/call', async ({ params }, context) => {
+    const run = (options: CallOptions): Promise<Envelope> =>
+      call(params.name, params.arguments, { signal: context.mcpReq.signal, ...options });
+    if (callOptions) return resultOf(await run(callOptions(context)));
+    const ending = await ask((confirm?: Confirm) => run(confirm ? { confirm } : {}), context);
+    return 'resultType' in ending ? ending : resultOf(ending);
+  });
+  return server;
+}

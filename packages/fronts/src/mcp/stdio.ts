@@ -1,0 +1,32 @@
+import type { Readable, Writable } from 'node:stream';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import type { Envelope } from '@toolcharter/runtime';
+import { type McpOptions, type Served, serverFor } from './server.ts';
+import { lineTransport } from './transport.ts';
+
+export interface Stdio {
+  stdin: Readable;
+  stdout: Writable;
+  stderr: Writable;
+  /** Ends the server, and cancels the calls that are running. */
+  stop: AbortSignal;
+}
+
+/** Serves clients of 2025 and of 2026. Resolves once the connection is closed and every call has ended. */
+export async function serveOnStdio(served: Served, options: McpOptions, stdio: Stdio): Promise<void> {
+  const running = new Set<Promise<Envelope>>();
+  const call: Served['call'] = (...args) => {
+    const ending = served.call(...args).finally(() => running.delete(ending));
+    running.add(ending);
+    return ending;
+  };
+  await new Promise<void>((closed) => {
+    const { close } = serveStdio(() => serverFor({ ...served, call }, options), {
+      transport: lineTransport(stdio.stdin, stdio.stdout, closed),
+      onerror: (error) => stdio.stderr.write(`${error.message}\n`),
+    });
+    if (stdio.stop.aborted) close();
+    else stdio.stop.addEventListener('abort', close);
+  });
+  await Promise.allSettled(running);
+}

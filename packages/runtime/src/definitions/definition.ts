@@ -1,0 +1,44 @@
+import { resolveSchema, type SchemaSource } from '../catalog.ts';
+import type { Effect, Schema, Tool } from '../manifest.ts';
+import { CONTINUE_INPUT } from '../names.ts';
+import { portable } from './portable.ts';
+
+/** A tool as a model is told of it. */
+export interface Definition {
+  name: string;
+  description: string;
+  effect: Effect;
+  /** Whether a call waits for a person's yes. */
+  needsConfirmation: boolean;
+  /** JSON Schema 2020-12 that stands alone. */
+  inputSchema: Schema;
+}
+
+const CONTINUE_SCHEMA: Schema = { type: 'string', description: 'The meta.next of a cut result, to get the rest.' };
+
+/** Whether the limits of agent tools may cut a result: it is a list or text, or nothing is known of it. */
+function mayBeCut({ output }: Tool, source: SchemaSource): boolean {
+  const { type, properties, allOf } = resolveSchema(output.schema, source);
+  if (output.text !== undefined) return true;
+  if (!type) return !properties && !allOf;
+  return [type].flat().some((each) => each === 'array' || each === 'string');
+}
+
+function describe({ summary, description, deprecated }: Tool): string {
+  const instead = deprecated?.replacement ? ` Use ${deprecated.replacement}.` : '';
+  const sunset = deprecated && `Deprecated: works until ${deprecated.sunset}.${instead}`;
+  return [summary, description !== summary && description, sunset].filter(Boolean).join('\n\n');
+}
+
+/** One tool's definition. */
+export function definitionOf(tool: Tool, source: SchemaSource): Definition {
+  const properties = { ...tool.inputSchema.properties };
+  if (tool.effect === 'read' && mayBeCut(tool, source)) properties[CONTINUE_INPUT] ??= CONTINUE_SCHEMA;
+  return {
+    name: tool.name,
+    description: describe(tool),
+    effect: tool.effect,
+    needsConfirmation: tool.confirm,
+    inputSchema: portable({ ...tool.inputSchema, properties }, source),
+  };
+}
