@@ -250,6 +250,15 @@ export interface AdapterBinding {
   digest: string;
   /** The tools that a composite may call. */
   uses: string[];
+  /** Where the service's description has a place for the contract's pins. They bind the adapter's client. */
+  pinnedRoutes?: PinnedRoute[];
+}
+
+/** An operation's pinned query, header and body values; or, with no method, the start of a path up to a pinned value. */
+export interface PinnedRoute {
+  method?: string;
+  path: string;
+  pins: Pin[];
 }
 
 export interface ProcessBinding {

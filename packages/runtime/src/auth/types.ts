@@ -20,6 +20,8 @@ export interface Authenticator {
   grant(service: Service, security: string[][], deadline: Deadline): Grant | Promise<Grant>;
   /** A copy of the request with `***` where credentials would go. Fetches nothing. */
   masked(service: Service, security: string[][], request: WireRequest): WireRequest;
+  /** Counts this text as a secret from now on. */
+  hide(secret: string): void;
   /** Replaces every secret seen so far, plain or encoded, with `***`. */
   redact(text: string): string;
 }

@@ -1,0 +1,36 @@
+import type { Transport } from '../http/types.ts';
+import type { AuthScheme, Service } from '../manifest.ts';
+import type { Settings } from '../settings/settings.ts';
+import type { ToolboxOptions } from '../toolbox-types.ts';
+
+/** What finding and fetching credentials needs. */
+export interface AuthContext {
+  options: ToolboxOptions;
+  settings: Settings;
+  transport: Transport;
+  now(): number;
+  debug?: (line: string) => void;
+  /** Masks this text in the debug log from now on. */
+  hide(secret: string): void;
+}
+
+/** One scheme of one service. */
+export interface Target<Scheme extends AuthScheme = AuthScheme> {
+  service: Service;
+  /** The scheme's key in `service.auth`. */
+  name: string;
+  scheme: Scheme;
+}
+
+export type LoginTarget = Target<Extract<AuthScheme, { type: 'login' }>>;
+export type OAuthTarget = Target<Extract<AuthScheme, { type: 'oauth2' }>>;
+
+/** A scheme's OAuth client id. Without one, its secret is taken as a ready access token. */
+export function clientIdOf({ settings }: AuthContext, { scheme }: Target): string | undefined {
+  return scheme.type === 'oauth2' ? (settings.get(`${scheme.env}_CLIENT_ID`)?.trim() ?? scheme.clientId) : undefined;
+}
+
+/** Whether a scheme's secret is traded for a token, rather than sent as it is. */
+export function fetchesToken(context: AuthContext, target: Target): boolean {
+  return target.scheme.type === 'login' || clientIdOf(context, target) !== undefined;
+}

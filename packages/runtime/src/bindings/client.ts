@@ -1,0 +1,81 @@
+import { exchange } from '../http/exchange.ts';
+import { readReply } from '../http/reply.ts';
+import { requestFor } from '../http/request-for.ts';
+import { isJsonType } from '../http/styles.ts';
+import type { WireRequest } from '../http/types.ts';
+import { isObject } from '../json.ts';
+import type { HttpBinding, HttpBody, Json, Pin, Place } from '../manifest.ts';
+import { type Bounds, outOfBounds } from './bounds.ts';
+import type { AdapterRequest, Attempt } from './types.ts';
+
+// With these a request could pose as another method, path or host than the one that was checked.
+const REROUTING = /^(host|x-forwarded-host|x-(http-)?method(-override)?|x-(original|rewrite)-url)$/i;
+
+function slotsOf(place: Place, values: Record<string, Json | undefined> = {}): Pin[] {
+  return Object.entries(values).flatMap(([name, value]) =>
+    value === undefined ? [] : [{ name, in: place, wireName: name, value }],
+  );
+}
+
+function bodyOf(headers: Pin[]): HttpBody {
+  const mediaType = String(
+    headers.find(({ name }) => name.toLowerCase() === 'content-type')?.value ?? 'application/json',
+  );
+  return {
+    kind: isJsonType(mediaType) ? 'json' : mediaType.includes('form-urlencoded') ? 'form' : 'text',
+    mediaType,
+    required: false,
+  };
+}
+
+/** The request that an adapter asks for, with the contract's pins in it. Throws `FORBIDDEN` if it is out of bounds. */
+export function boundedRequest(
+  { session, service, tool }: Attempt,
+  bounds: Bounds,
+  asked: AdapterRequest,
+): WireRequest {
+  const { path, body } = asked;
+  const method = (asked.method ?? 'GET').toUpperCase();
+  if (!/^\/(?!\/)[^#\\]*$/.test(path) || !/^[A-Z]+$/.test(method)) {
+    throw outOfBounds(
+      tool,
+      'leave its service\'s address: a path starts with one slash, and holds no "#" or backslash',
+    );
+  }
+  const params = slotsOf('path', asked.params);
+  const headers = slotsOf('header', asked.headers);
+  const given = [
+    ...slotsOf('path', Object.fromEntries(bounds.pins)),
+    ...params,
+    ...slotsOf('query', asked.query),
+    ...headers,
+  ];
+  const binding: HttpBinding = {
+    kind: 'http',
+    method,
+    path,
+    parameters: [],
+    body: bodyOf(headers),
+    security: service.security,
+  };
+
+  // The checks read the request as it is written for the wire, so no way of spelling a value gets around them.
+  const { target } = requestFor(session, service, binding, given);
+  const base = session.settings.baseUrl(service).pathname.replace(/\/+$/, '');
+  const [sentPath = '', ...query] = target.slice(base.length).split('?');
+  const required = bounds.admit(method, sentPath);
+  const fields = [body].flat().flatMap((item) => (isObject(item) ? slotsOf('body', item) : []));
+  const pairs = [...new URLSearchParams(query.join('?'))].map(([name, value]) => ({ name, value }));
+  for (const { name, value } of [...params, ...headers, ...pairs, ...fields]) bounds.check(name, value);
+  const rerouting =
+    headers.find(({ name }) => REROUTING.test(name)) ?? [...pairs, ...fields].find(({ name }) => name === '_method');
+  if (rerouting) throw outOfBounds(tool, `send "${rerouting.name}"`);
+  const whole: Pin[] = body === undefined ? [] : [{ name: 'body', in: 'body', value: body }];
+  return requestFor(session, service, binding, [...given, ...whole, ...required]);
+}
+
+/** Sends an adapter's request with the service's credentials, and returns the reply's data. */
+export async function send({ session, service, deadline }: Attempt, request: WireRequest): Promise<Json> {
+  const reply = await exchange(session, service, service.security, request, deadline);
+  return readReply(service, reply, session.now()).value;
+}

@@ -1,0 +1,6 @@
+import { isRetryable, type Reason } from '../reasons.ts';
+
+/** Whether a write that ends with this reason may still have happened. The other reasons are definite refusals. */
+export function leavesDoubt(reason: Reason): boolean {
+  return reason === 'INTERNAL' || reason === 'OUTCOME_UNKNOWN' || (isRetryable(reason) && reason !== 'RATE_LIMITED');
+}

@@ -1,0 +1,123 @@
+import { type CallToolResult, ProtocolError, SdkHttpError } from '@modelcontextprotocol/client';
+import { Fault } from '../fault.ts';
+import { parseJson, stringifyJson } from '../json.ts';
+import type { Json, JsonObject, McpBinding } from '../manifest.ts';
+import { badInput } from '../pipeline/input.ts';
+import { misconfigured } from '../settings/private-file.ts';
+import { type Connection, connect, faultIn, NO_TIMEOUT } from './mcp-connection.ts';
+import type { Attempt, Bind, Reply, Session } from './types.ts';
+
+interface Shared extends Connection {
+  calls: number;
+  /** No new call gets it, and the last one to leave closes it. */
+  retire(): void;
+  retired: boolean;
+}
+
+const INVALID_PARAMS = -32602;
+const DEBUG_CHARACTERS = 2000;
+
+// By the toolbox's authenticator, which is the same object however a call wraps its session.
+const pools = new WeakMap<Session['auth'], Map<string, Shared>>();
+
+function poolOf(session: Session): Map<string, Shared> {
+  const known = pools.get(session.auth);
+  if (known) return known;
+  const pool = new Map<string, Shared>();
+  pools.set(session.auth, pool);
+  session.onClose(async () => {
+    pools.delete(session.auth);
+    await Promise.all([...pool.values()].map((each) => each.close()));
+  });
+  return pool;
+}
+
+function connectionFor({ session, service }: Attempt, binding: McpBinding): Shared {
+  const pool = poolOf(session);
+  const key = JSON.stringify([service.name, binding.server]);
+  const known = pool.get(key);
+  if (known) return known;
+  const shared: Shared = {
+    ...connect(session, service, binding),
+    calls: 0,
+    retired: false,
+    retire() {
+      if (!shared.retired) pool.delete(key);
+      shared.retired = true;
+    },
+  };
+  shared.client.onclose = shared.retire;
+  pool.set(key, shared);
+  return shared;
+}
+
+function argumentsOf({ tool, values, key }: Attempt): JsonObject {
+  const keyed =
+    tool.idempotency?.kind === 'field' && key !== undefined ? { ...values, [tool.idempotency.name]: key } : values;
+  // The SDK writes messages with JSON.stringify, which has no way to write such a number exactly.
+  const [input] =
+    Object.entries(keyed).find(
+      ([, value]) => stringifyJson(value) !== stringifyJson(JSON.parse(stringifyJson(value))),
+    ) ?? [];
+  if (input === undefined) return keyed;
+  throw badInput(input, 'must not hold an integer past 2^53, which MCP cannot carry');
+}
+
+function replyOf({ tool }: Attempt, { isError, structuredContent, content = [] }: CallToolResult): Reply {
+  const text = content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
+  // MCP does not say why a tool failed, or whether it had done anything by then.
+  if (isError) throw new Fault('DOWNSTREAM', { maybeDone: true, debug: text.slice(0, DEBUG_CHARACTERS) });
+  if (tool.output.text !== undefined) return { kind: 'text', value: text };
+  if (structuredContent !== undefined) return { kind: 'json', value: structuredContent as Json };
+  if (content.length === 0) return { kind: 'none', value: null };
+  if (content.some((part) => part.type !== 'text')) return { kind: 'json', value: content as Json };
+  try {
+    if (/^\s*[[{]/.test(text)) return { kind: 'json', value: parseJson(text) };
+  } catch {
+    // Text that only starts like JSON.
+  }
+  return { kind: 'text', value: text };
+}
+
+function faultOf(error: unknown, binding: McpBinding): Fault {
+  const debug = String(error).slice(0, DEBUG_CHARACTERS);
+  if (error instanceof ProtocolError) {
+    if (error.code !== INVALID_PARAMS) return new Fault('DOWNSTREAM', { maybeDone: true, debug });
+    if (!/not found|unknown tool/i.test(error.message)) return new Fault('INVALID_ARGS', { debug });
+    return misconfigured(`The MCP server has no tool "${binding.tool}".`, debug);
+  }
+  // A server that has forgotten our session ran nothing, and the next attempt opens another.
+  return (
+    faultIn(error) ??
+    new Fault(error instanceof SdkHttpError ? 'DOWNSTREAM' : 'NETWORK', {
+      maybeDone: !(error instanceof SdkHttpError),
+      debug,
+    })
+  );
+}
+
+/** One call to one tool of another MCP server, over a connection that the toolbox's calls share. */
+export const bind: Bind = async (attempt) => {
+  const { session, deadline } = attempt;
+  const binding = attempt.tool.binding as McpBinding;
+  const params = { name: binding.tool, arguments: argumentsOf(attempt) };
+  const shared = connectionFor(attempt, binding);
+  let result: CallToolResult;
+  let sent = false;
+  shared.calls++;
+  try {
+    await new Promise((resolve, reject) => {
+      deadline.onEnd(() => reject(new Fault('TIMEOUT')));
+      shared.ready.then(resolve, reject);
+    });
+    session.debug?.(`> MCP ${binding.tool}`);
+    sent = true;
+    result = await shared.client.callTool(params, { signal: deadline.signal, timeout: NO_TIMEOUT });
+  } catch (error) {
+    if (!(error instanceof ProtocolError)) shared.retire();
+    throw deadline.ended ? new Fault('TIMEOUT', { maybeDone: sent }) : faultOf(error, binding);
+  } finally {
+    if (--shared.calls === 0 && shared.retired) void shared.close();
+  }
+  return replyOf(attempt, result);
+};

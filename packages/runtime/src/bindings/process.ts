@@ -1,0 +1,77 @@
+import { Fault } from '../fault.ts';
+import { plainText } from '../http/styles.ts';
+import { own, parseJson } from '../json.ts';
+import type { Json, ProcessBinding } from '../manifest.ts';
+import { KEY_INPUT } from '../names.ts';
+import { badInput } from '../pipeline/input.ts';
+import { allowedEnv, runChild } from './child.ts';
+import { leavesDoubt } from './doubt.ts';
+import type { Attempt, Bind, Reply } from './types.ts';
+
+const PLACEHOLDER = /\{(\w+)\}/g;
+
+function argumentsOf(templates: string[], { tool, values, key }: Attempt): string[] {
+  const known = new Set([KEY_INPUT, ...[...tool.inputs, ...tool.pins].map(({ name }) => name)]);
+  const given = (name: string): Json | undefined => (name === KEY_INPUT ? key : own(values, name)) ?? undefined;
+  const endOfOptions = templates.indexOf('--');
+
+  return templates.flatMap((template, index) => {
+    // Braces around anything else are the program's own, as in a jq filter.
+    const names = [...template.matchAll(PLACEHOLDER)]
+      .map((match) => match[1] as string)
+      .filter((name) => known.has(name));
+    const [first] = names;
+    if (first === undefined) return template;
+    if (names.some((name) => given(name) === undefined)) return [];
+    const list = names.length === 1 && Array.isArray(given(first)) ? (given(first) as Json[]) : [undefined];
+    const mayBeOption = !template.startsWith('-') && (endOfOptions < 0 || index < endOfOptions);
+    const fromCaller = names.find((name) => !tool.pins.some((pin) => pin.name === name));
+    return list.map((item) => {
+      const text = template.replace(PLACEHOLDER, (whole, name: string) =>
+        known.has(name) ? plainText(item ?? given(name) ?? null) : whole,
+      );
+      if (text.includes('\0'))
+        throw badInput(fromCaller ?? first, 'must not hold a NUL character, because it is an argument of a program');
+      if (fromCaller && mayBeOption && text.startsWith('-'))
+        throw badInput(fromCaller, 'must not start with "-", because the program would read it as an option');
+      return text;
+    });
+  });
+}
+
+function decode(binding: ProcessBinding, stdout: Buffer): Reply {
+  const text = new TextDecoder().decode(stdout);
+  if (binding.stdout === 'text') return { kind: 'text', value: text };
+  if (text.trim() === '') return { kind: 'none', value: null };
+  try {
+    return { kind: 'json', value: parseJson(text) };
+  } catch {
+    throw new Fault('DOWNSTREAM', {
+      maybeDone: true,
+      debug: `${binding.program} did not print JSON: ${text.slice(0, 2000)}`,
+    });
+  }
+}
+
+/** One run of a fixed program, with no shell. */
+export const bind: Bind = async (attempt) => {
+  const { session, values, deadline } = attempt;
+  const binding = attempt.tool.binding as ProcessBinding;
+  const { program, maxOutputBytes } = binding;
+  const args = argumentsOf(binding.args, attempt);
+  const input = binding.stdin === undefined ? undefined : own(values, binding.stdin);
+  const stdin = input === undefined ? undefined : plainText(input);
+  session.debug?.(`> ${program} (${args.length} arguments)`);
+  const { code, stdout, stderr } = await runChild(program, args, {
+    env: allowedEnv(session, binding.env),
+    stdin,
+    maxOutputBytes,
+    deadline,
+  });
+  if (code === 0) return decode(binding, stdout);
+  const reason = own(binding.exits, String(code)) ?? 'DOWNSTREAM';
+  throw new Fault(reason, {
+    maybeDone: leavesDoubt(reason),
+    debug: `${program} ended with ${code ?? 'a signal'}: ${stderr}`,
+  });
+};

@@ -1,0 +1,156 @@
+import { createAuthenticator } from './auth/authenticator.ts';
+import type { Session } from './bindings/types.ts';
+import { builtin } from './builtin.ts';
+import { type Catalog, toolsOf } from './catalog.ts';
+import { toFault } from './fault.ts';
+import { startDeadline } from './http/deadline.ts';
+import { exchange } from './http/exchange.ts';
+import { readReply } from './http/reply.ts';
+import { requestFor } from './http/request-for.ts';
+import { createTransport } from './http/transport.ts';
+import type { Deadline } from './http/types.ts';
+import type { Service, Tool } from './manifest.ts';
+import { sentenceFor } from './reasons.ts';
+import { misconfigured, unwritable } from './settings/private-file.ts';
+import { createSettings } from './settings/settings.ts';
+import type { ToolboxOptions } from './toolbox-types.ts';
+
+/** The result of one of the doctor's checks. */
+export interface Diagnosis {
+  /** Empty for a check of the whole toolbox. */
+  service: string;
+  check: 'home' | 'profile' | 'address' | 'credentials' | 'health' | 'program';
+  ok: boolean;
+  message: string;
+}
+
+const CHECK_MS = 10_000;
+
+async function attempt(
+  session: Session,
+  service: string,
+  check: Diagnosis['check'],
+  work: (deadline: Deadline) => string | Promise<string>,
+): Promise<Diagnosis> {
+  const deadline = startDeadline(CHECK_MS);
+  try {
+    return { service, check, ok: true, message: await work(deadline) };
+  } catch (error) {
+    const { reason, details } = toFault(error);
+    if (details.debug) session.debug?.(details.debug);
+    return { service, check, ok: false, message: details.hint ?? `${sentenceFor({}, reason)} (${reason})` };
+  } finally {
+    deadline.stop();
+  }
+}
+
+function checkHome(home: string): string {
+  const fs = builtin('node:fs');
+  try {
+    fs.mkdirSync(home, { recursive: true, mode: 0o700 });
+    fs.accessSync(home, fs.constants.W_OK);
+  } catch (error) {
+    throw unwritable(home, error);
+  }
+  return `Local state is in ${home}.`;
+}
+
+function checkProgram({ settings }: Session, program: string): string {
+  const fs = builtin('node:fs');
+  const { basename, delimiter, resolve } = builtin('node:path');
+  const folders = basename(program) === program ? (settings.get('PATH') ?? '/usr/bin:/bin').split(delimiter) : ['.'];
+  const found = folders
+    .flatMap((folder) => [resolve(folder, program), resolve(folder, `${program}.exe`)])
+    .find((file) => fs.existsSync(file));
+  if (!found) throw misconfigured(`The program "${program}" is not installed, or not on PATH.`);
+  return `"${program}" is ${found}.`;
+}
+
+function securityOf({ binding }: Tool, service: Service): string[][] | undefined {
+  if (binding.kind === 'http') return binding.security;
+  const isRemote = binding.kind === 'mcp' && !binding.server;
+  // An adapter for a database, or a composite, may never touch its client.
+  return isRemote || (binding.kind === 'adapter' && service.baseUrl !== undefined) ? service.security : undefined;
+}
+
+async function checkService(session: Session, service: Service, tools: Tool[]): Promise<Diagnosis[]> {
+  const { name, health } = service;
+  const results: Diagnosis[] = [];
+  const passes = async (
+    check: Diagnosis['check'],
+    work: (deadline: Deadline) => string | Promise<string>,
+  ): Promise<boolean> => {
+    const result = await attempt(session, name, check, work);
+    results.push(result);
+    return result.ok;
+  };
+
+  const programs = tools.flatMap(({ binding }) =>
+    binding.kind === 'process' ? binding.program : binding.kind === 'mcp' ? (binding.server?.program ?? []) : [],
+  );
+  for (const program of new Set(programs)) await passes('program', () => checkProgram(session, program));
+
+  const needs = new Map(
+    tools
+      .map((tool) => securityOf(tool, service))
+      .flatMap((each) => (each ? [[JSON.stringify(each), each] as const] : [])),
+  );
+  if (needs.size === 0 && !health) return results;
+  const addressed = await passes('address', () => {
+    const { origin, pathname } = session.settings.baseUrl(service);
+    return origin + pathname;
+  });
+  if (!addressed) return results;
+  const granted = await passes('credentials', async (deadline) => {
+    const grants = [];
+    for (const security of needs.values()) grants.push(await session.auth.grant(service, security, deadline));
+    if (grants.every(({ identity }) => identity === '')) return 'None is set, and none is required.';
+    return grants.some(({ invalidate }) => invalidate) ? 'A token is ready.' : 'Set.';
+  });
+  if (health && (granted || health.security.every((names) => names.length === 0))) {
+    await passes('health', async (deadline) => {
+      const reply = await exchange(
+        session,
+        service,
+        health.security,
+        requestFor(session, service, health, []),
+        deadline,
+      );
+      // A health route often stands outside the service's `{code, data}` convention.
+      const isWrapped = service.envelope && reply.body.includes(`"${service.envelope.code.split('.')[0]}"`);
+      readReply(isWrapped ? service : { ...service, envelope: undefined }, reply, session.now());
+      return `${health.method} ${health.path} answered ${reply.status}.`;
+    });
+  }
+  return results;
+}
+
+/**
+ * Checks a contract's settings, credentials, programs and health operations, and never rejects. The tokens that it fetches
+ * are cached under the home folder, so a server that runs it at start spares its first call the login.
+ */
+export async function diagnose(catalog: Catalog, options: ToolboxOptions): Promise<Diagnosis[]> {
+  const { now = Date.now, debug: log, transport = createTransport(options.env) } = options;
+  const settings = createSettings(options);
+  const debug = log && ((line: string): void => log(auth.redact(line)));
+  const auth = createAuthenticator({ options, settings, transport, now, debug });
+  const session: Session = { catalog, options, settings, auth, transport, now, debug, onClose() {} };
+
+  const results = [await attempt(session, '', 'home', () => checkHome(settings.home))];
+  if (settings.profile) {
+    const profile = await attempt(session, '', 'profile', () => settings.layers() && `Using "${settings.profile}".`);
+    results.push(profile);
+    if (!profile.ok) return results;
+  }
+  const tools = toolsOf(catalog);
+  const services = Object.values(catalog.services).map((service) =>
+    checkService(
+      session,
+      service,
+      tools.filter((tool) => tool.service === service.name),
+    ),
+  );
+  results.push(...(await Promise.all(services)).flat());
+  if (!options.transport) await transport.close();
+  return results;
+}
