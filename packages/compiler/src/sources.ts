@@ -174,6 +174,10 @@ export interface Files {
   read(path: string): string | undefined;
   /** Every file under a folder, at any depth, except under `node_modules` and dot folders; none when it is missing. */
   list(folder: string): string[];
+  /** A file's bytes, where that is known without reading it. */
+  size?(path: string): number | undefined;
+  /** Where a path leads once links are followed. Absent where there are no links. */
+  real?(path: string): string | undefined;
 }
 
 /** What `compile` returns. It does not throw on a user's mistake. */

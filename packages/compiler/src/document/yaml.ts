@@ -1,0 +1,114 @@
+import { CORE_SCHEMA, defineScalarTag, intCoreTag, loadAll, mergeTag, YAMLException } from 'js-yaml';
+import { LIMITS } from '../limits.ts';
+
+/** Why a text cannot be read. */
+export class Unreadable extends Error {
+  readonly fix: string;
+  readonly offset: number;
+
+  constructor(message: string, fix: string, offset = 0) {
+    super(message);
+    this.fix = fix;
+    this.offset = offset;
+  }
+}
+
+const exactIntTag = defineScalarTag<number | bigint>(intCoreTag.tagName, {
+  ...intCoreTag,
+  resolve(source, isExplicit, tagName) {
+    const value = intCoreTag.resolve(source, isExplicit, tagName);
+    return typeof value === 'number' && !Number.isSafeInteger(value) && /^[-+]?\d+$/.test(source)
+      ? BigInt(source)
+      : value;
+  },
+});
+const schema = CORE_SCHEMA.withTags(mergeTag, exactIntTag);
+
+const TOO_DEEP = [
+  `The file nests more than ${LIMITS.depth} levels deep, which is the limit.`,
+  'Flatten it; in a description, use $ref.',
+] as const;
+const TOO_MANY = [
+  `The file's aliases expand to more than ${LIMITS.aliasValues.toLocaleString('en')} values, which is the limit.`,
+  'Use fewer aliases inside anchors; in a description, use $ref.',
+] as const;
+
+/** Refuses a value that nests too deeply. */
+export function checkDepth(value: unknown, depth = 0): void {
+  if (typeof value !== 'object' || value === null) return;
+  if (depth >= LIMITS.depth) throw new Unreadable(...TOO_DEEP);
+  if (Array.isArray(value)) for (const item of value) checkDepth(item, depth + 1);
+  else for (const key in value) checkDepth((value as Record<string, unknown>)[key], depth + 1);
+}
+
+// Aliases share their target, so this counts what they would add without expanding any.
+function checkAliases(root: unknown): void {
+  const sizes = new Map<object, number>();
+  let added = 0;
+  const measure = (value: unknown, depth: number): number => {
+    if (typeof value !== 'object' || value === null) return 1;
+    if (depth >= LIMITS.depth) throw new Unreadable(...TOO_DEEP);
+    const known = sizes.get(value);
+    if (known === 0)
+      throw new Unreadable(
+        'An alias stands inside the anchor that it names, so it never ends.',
+        'Remove the alias; in a description, use $ref.',
+      );
+    added += known ?? 0;
+    if (added > LIMITS.aliasValues) throw new Unreadable(...TOO_MANY);
+    if (known) return known;
+    sizes.set(value, 0);
+    let size = 1;
+    for (const inner of Object.values(value)) size += measure(inner, depth + 1);
+    sizes.set(value, size);
+    return size;
+  };
+  measure(root, 0);
+}
+
+function explain({ reason, mark }: YAMLException, text: string): Unreadable {
+  const offset = mark?.position ?? 0;
+  const conflict = text.search(/^<{7} /m);
+  if (conflict >= 0)
+    return new Unreadable('The file holds the markers of a merge conflict.', 'Resolve the conflict.', conflict);
+  if (/maxDepth/.test(reason)) return new Unreadable(...TOO_DEEP, offset);
+  if (/maxTotalMergeKeys/.test(reason)) return new Unreadable(...TOO_MANY, offset);
+  if (/duplicated mapping key/.test(reason)) {
+    const key = /^[^:\n]*/.exec(text.slice(offset, offset + 100))?.[0].replace(/["']/g, '');
+    return new Unreadable(
+      `The key "${key}" is a duplicate: it appears twice in one mapping.`,
+      'Keep one of the two.',
+      offset,
+    );
+  }
+  const fix = /^tab/.test(reason)
+    ? 'Indent with spaces.'
+    : 'Check the indentation, and put quotes around text that holds ": " or " #", or that starts with a symbol.';
+  return new Unreadable(`This is not valid YAML: ${reason}.`, fix, offset);
+}
+
+/** Parses one YAML document within the limits. With `lenient`, the last of two equal keys wins, as in JSON. */
+export function parseYaml(text: string, lenient: boolean): unknown {
+  let documents: unknown[];
+  try {
+    documents = loadAll(text, {
+      schema,
+      json: lenient,
+      maxDepth: LIMITS.depth + 2,
+      maxTotalMergeKeys: LIMITS.aliasValues,
+    });
+  } catch (error) {
+    throw error instanceof YAMLException ? explain(error, text) : error;
+  }
+  const [data, second] = documents.filter((each) => each !== null);
+  if (second !== undefined) {
+    throw new Unreadable(
+      'The file holds more than one YAML document.',
+      'Give each its own file, or remove the "---".',
+      text.lastIndexOf('\n---') + 1,
+    );
+  }
+  if (/(?:^|[\s[{,])&\S/.test(text)) checkAliases(data);
+  checkDepth(data);
+  return data;
+}

@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { posix, resolve } from 'node:path';
+import type { Files } from './sources.ts';
+
+const isSkipped = (folder: string): boolean => folder === 'node_modules' || folder.startsWith('.');
+
+/** Whether a path is a folder or lies under it, going by the names alone. */
+export function isUnder(folder: string, path: string): boolean {
+  const rest = posix.relative(folder, path);
+  return rest !== '..' && !rest.startsWith('../');
+}
+
+/** Whether a file lies under a folder, by name and after every link is followed. */
+export function isInside(folder: string, path: string, files: Files): boolean {
+  if (!isUnder(folder, path)) return false;
+  const target = files.real?.(path);
+  return target === undefined || isUnder(files.real?.(folder) ?? folder, target);
+}
+
+/** The files on disk, with relative paths taken from `cwd`. */
+export function diskFiles(cwd: string): Files {
+  const stat = (path: string): Stats | undefined => {
+    try {
+      return statSync(resolve(cwd, path), { throwIfNoEntry: false });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'EACCES') throw error;
+      return undefined;
+    }
+  };
+  const real = (path: string): string => realpathSync.native(resolve(cwd, path)).replaceAll('\\', '/');
+  // `above` holds the folders that lead here, so that a link back to one of them ends the descent.
+  const list = (folder: string, above: string[]): string[] => {
+    const here = real(folder);
+    if (above.includes(here)) return [];
+    return readdirSync(here, { withFileTypes: true }).flatMap((entry) => {
+      const path = posix.join(folder, entry.name);
+      const kind = entry.isSymbolicLink() ? stat(path) : entry;
+      if (kind?.isDirectory()) return isSkipped(entry.name) ? [] : list(path, [...above, here]);
+      return kind?.isFile() ? [path] : [];
+    });
+  };
+  return {
+    read: (path) => (stat(path)?.isFile() ? readFileSync(resolve(cwd, path), 'utf8') : undefined),
+    list: (folder) => (stat(folder)?.isDirectory() ? list(folder, []).sort() : []),
+    size: (path) => stat(path)?.size,
+    real: (path) => (stat(path) ? real(path) : undefined),
+  };
+}
+
+/** Files held in memory, by path. */
+export function memoryFiles(texts: Record<string, string>): Files {
+  const byPath = new Map(Object.entries(texts).map(([path, text]) => [posix.normalize(path), text]));
+  return {
+    read: (path) => byPath.get(posix.normalize(path)),
+    list: (folder) =>
+      [...byPath.keys()]
+        .filter(
+          (path) => isUnder(folder, path) && !posix.relative(folder, path).split('/').slice(0, -1).some(isSkipped),
+        )
+        .sort(),
+  };
+}

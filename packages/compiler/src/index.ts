@@ -1,0 +1,7 @@
+export { compile } from './compile.ts';
+export { diskFiles, memoryFiles } from './files.ts';
+export type * from './finding.ts';
+export { FORMAT_SCHEMAS } from './formats/validate.ts';
+export { LIMITS } from './limits.ts';
+export { COMPILER_RULES, type RuleNote } from './rules.ts';
+export type * from './sources.ts';

@@ -1,0 +1,113 @@
+import { type Contract, didYouMean, type SchemaSource, type Tool } from '@toolcharter/runtime';
+import { methodNames } from '../naming.ts';
+import type { Complain, Report } from '../report.ts';
+import type { Compilation, ContractSource, SourceFile } from '../sources.ts';
+import { type CompiledService, findOperations } from './http.ts';
+import { fieldsNamed } from './inputs.ts';
+import { checkCommands, checkLinks, type Neighbours } from './links.ts';
+import type { PinLayer } from './pins.ts';
+import type { Plan } from './plan.ts';
+import { admit } from './tool.ts';
+
+/** Everything that a contract can name. */
+export interface Named {
+  services: Map<string, CompiledService>;
+  /** Every Tool Spec that exists; `undefined` for one that did not compile. */
+  plans: Map<string, Plan | undefined>;
+  schemas: SchemaSource;
+  broken: Compilation['broken'];
+}
+
+function neverOf(entries: string[], { services, broken }: Named, complain: Complain): Contract['never'] {
+  const operations = entries.flatMap((entry, index) => {
+    const [name = '', selector] = entry.split(/\/(.*)/s);
+    const service = services.get(name);
+    if (service && selector)
+      return findOperations(selector, service, ['never', index], complain).map(({ method, path }) => ({
+        service: name,
+        method,
+        path,
+      }));
+    if (entry !== 'writes' && !broken.services.includes(name)) {
+      const message = selector
+        ? `There is no service "${name}".${didYouMean(name, services.keys())}`
+        : `"${entry}" names no operation.${didYouMean(entry, ['writes'])}`;
+      complain(
+        'unresolved-reference',
+        ['never', index],
+        message,
+        'Write "writes", "service/operationId" or "service/METHOD /path".',
+      );
+    }
+    return [];
+  });
+  return { writes: entries.includes('writes'), operations };
+}
+
+const pinnable = ({ candidates, bound }: Plan): string[] => [
+  ...candidates.map(({ name }) => name),
+  ...(bound.offered?.fields ?? []).flatMap(({ wireName }) => wireName ?? []),
+];
+
+// A contract's pins also bind the client of an adapter, which can reach any operation of its service.
+function bindsClient(name: string, { source, service }: Plan): boolean {
+  return Boolean(
+    source.data.adapter &&
+      service.description?.operations.some((each) => fieldsNamed(name, each.read().fields).length > 0),
+  );
+}
+
+function checkMatched({ values = {}, path, complain, matched }: PinLayer, plans: Plan[], holder: string): void {
+  for (const name of Object.keys(values)) {
+    if (matched?.has(name) || (path.length === 1 && plans.some((plan) => bindsClient(name, plan)))) continue;
+    const message = `The pin "${name}" matches no input of ${holder}, so it fixes nothing.${didYouMean(name, new Set(plans.flatMap(pinnable)))}`;
+    complain('unused-pin', [...path, name], message, 'Use an input name or a wire name, or remove the pin.');
+  }
+}
+
+/** Compiles a contract, with each tool that it allows and that names it. */
+export function compileContract(source: SourceFile<ContractSource>, named: Named, report: Report): Contract {
+  const { contract, version, purpose, experimental = false, say = {}, pin = {}, allow, never = [] } = source.data;
+  const complain = report.about(source);
+  const allowed = Object.keys(allow).sort();
+  const plans = allowed
+    .flatMap((name) => named.plans.get(name) ?? [])
+    .filter((plan) => plan.source.data.allowedBy?.includes(contract));
+  const methods = methodNames(plans.map(({ common }) => common.name));
+  const shared: PinLayer = { values: pin, path: ['pin'], complain, matched: new Set() };
+  const complainOf = (tool: string): Complain => report.about((named.plans.get(tool) as Plan).source, tool);
+  const tools = new Map<string, Tool>();
+  for (const plan of plans) {
+    const { name } = plan.common;
+    const entry = allow[name] as ContractSource['allow'][string];
+    const own: PinLayer = { values: entry.pin, path: ['allow', name, 'pin'], complain, matched: new Set() };
+    tools.set(
+      name,
+      admit(plan, { contract, entry, method: methods.get(name) ?? name, layers: [shared, own] }, complainOf(name)),
+    );
+    checkMatched(own, [plan], name);
+  }
+  const exists = (name: string): boolean => named.plans.has(name) || named.broken.tools.includes(name);
+  const neighbours: Neighbours = {
+    contract,
+    tools,
+    pending: new Set(allowed.filter((name) => !tools.has(name) && exists(name))),
+  };
+  for (const plan of plans)
+    checkLinks(tools.get(plan.common.name) as Tool, plan, neighbours, complainOf(plan.common.name));
+  checkCommands(neighbours, complainOf);
+  // A tool that is broken may well have the input; that mistake is reported, and stops everything anyway.
+  if (neighbours.pending.size === 0 && (plans.length > 0 || allowed.length === 0))
+    checkMatched(shared, plans, 'any tool of this contract');
+  const sentences = Object.fromEntries(Object.entries(say).map(([reason, sentence]) => [reason, sentence.trim()]));
+  return {
+    name: contract,
+    version,
+    purpose: purpose.trim(),
+    experimental,
+    say: sentences,
+    pin,
+    never: neverOf(never, named, complain),
+    tools: Object.fromEntries(tools),
+  };
+}

@@ -1,0 +1,194 @@
+// What a Tool Spec means on its own, worked out once however many contracts admit it.
+import {
+  type Binding,
+  BUILT_IN_COMMANDS,
+  didYouMean,
+  parseDuration,
+  type SchemaSource,
+  type Tool,
+} from '@toolcharter/runtime';
+import type { Path } from '../document/document.ts';
+import { defaultCommand } from '../naming.ts';
+import type { Operation } from '../openapi/index.ts';
+import type { Complain, Report } from '../report.ts';
+import type { Files, ToolFile, ToolSource } from '../sources.ts';
+import { adapterBinding } from './adapter.ts';
+import { type CompiledService, carriesCredential, findOperation, labelOf, securityOf } from './http.ts';
+import { type Candidate, candidatesOf, complainOfName, fieldsNamed, type Offered } from './inputs.ts';
+import { outputOf } from './output.ts';
+import { checkDuration, policyOf } from './policy.ts';
+import { keyedIdempotency, markerIdempotency, pagingOf } from './runtime-fields.ts';
+
+/** A tool before a contract's pins and waivers. */
+export interface Plan {
+  source: ToolFile;
+  service: CompiledService;
+  schemas: SchemaSource;
+  candidates: Candidate[];
+  /** An HTTP binding depends on which fields a contract fills, so the plan holds its operation instead. */
+  bound: { operation: Operation; offered: Offered } | { binding: Binding; offered?: undefined };
+  common: Omit<Tool, 'method' | 'inputs' | 'pins' | 'inputSchema' | 'binding' | 'confirm'>;
+}
+
+/** What every tool is planned in. */
+export interface Workspace {
+  /** The folder that holds the contracts folder. */
+  root: string;
+  files: Files;
+  schemas: SchemaSource;
+  report: Report;
+}
+
+const BINDINGS = ['http', 'adapter', 'process', 'mcp'] as const;
+const DEFAULT_OUTPUT_BYTES = 1024 * 1024;
+
+/** Complains of each `{name}` in a text that is not one of these. */
+export function checkPlaceholders(text: string, known: string[], path: Path, complain: Complain): void {
+  for (const [, name = ''] of text.matchAll(/\{([A-Za-z_]\w*)\}/g)) {
+    if (!known.includes(name))
+      complain(
+        'unresolved-reference',
+        path,
+        `"{${name}}" is not an input or a pin of this tool.${didYouMean(name, known)}`,
+        `Use one of: ${known.join(', ') || '(the tool has none)'}.`,
+      );
+  }
+}
+
+function checkKeys(spec: ToolSource, complain: Complain): void {
+  const [first, second] = BINDINGS.filter((key) => spec[key] !== undefined);
+  if (second)
+    complain(
+      'invalid-file',
+      [second],
+      `A tool has one binding, and this has both "${first}" and "${second}".`,
+      'Keep one of the two.',
+    );
+  if (spec.uses && !spec.adapter)
+    complain(
+      'invalid-file',
+      ['uses'],
+      'Only an adapter can use other tools.',
+      'Remove "uses", or bind the tool with "adapter".',
+    );
+  for (const key of spec.effect === 'write' ? (['cache', 'fallback'] as const) : []) {
+    if (spec[key] !== undefined) complain('invalid-file', [key], `Only a read can have "${key}".`, `Remove "${key}".`);
+  }
+  if (spec.effect === 'read' && spec.destructive)
+    complain(
+      'invalid-file',
+      ['destructive'],
+      'A read cannot be destructive.',
+      'Write "effect: write", or remove this.',
+    );
+  for (const key of ['timeout', 'cache'] as const) checkDuration(spec[key], [key], complain);
+  const sunset = spec.deprecated?.sunset;
+  if (sunset && !new Date(sunset).toJSON()?.startsWith(sunset)) {
+    complain(
+      'invalid-file',
+      ['deprecated', 'sunset'],
+      `There is no such day as ${sunset}.`,
+      'Write the year, the month and the day, such as 2030-01-31.',
+    );
+  }
+  const word = spec.command?.split(' ')[0];
+  if (word && BUILT_IN_COMMANDS.includes(word))
+    complain(
+      'command-clash',
+      ['command'],
+      `Every CLI keeps "${word}" for itself.`,
+      'Start the command with another word.',
+    );
+  if (typeof spec.adapter === 'string' && /^(\/|\w:)|(^|[/\\])\.\.([/\\]|$)|\0/.test(spec.adapter)) {
+    complain(
+      'invalid-file',
+      ['adapter'],
+      'An adapter is a file inside the repository.',
+      'Give its path from the folder that holds the contracts folder, such as packages/sdk/adapters/search.ts.',
+    );
+  }
+}
+
+function bind(
+  source: ToolFile,
+  service: CompiledService,
+  { root, files, report }: Workspace,
+): Plan['bound'] | undefined {
+  const { tool, http, adapter, uses = [], process, mcp } = source.data;
+  if (adapter !== undefined) return { binding: adapterBinding(adapter, uses, root, files) };
+  if (process)
+    return {
+      binding: {
+        kind: 'process',
+        args: [],
+        env: [],
+        stdout: 'text',
+        maxOutputBytes: DEFAULT_OUTPUT_BYTES,
+        exits: {},
+        ...process,
+      },
+    };
+  if (mcp)
+    return {
+      binding: { kind: 'mcp', tool: mcp.tool, ...(mcp.server && { server: { args: [], env: [], ...mcp.server } }) },
+    };
+  const operation = http === undefined ? undefined : findOperation(http, service, ['http'], report.about(source, tool));
+  if (!operation) return undefined;
+  source.operation = { method: operation.method, path: operation.path };
+  const { fields, body, flaws, securityFlaws, scopes } = operation.read();
+  report.addFlaws(service.source.data.auth ? flaws : [...flaws, ...securityFlaws], tool);
+  if (flaws.some(({ severity }) => severity === 'error')) return undefined;
+  // A description's OAuth2 scheme asks for the scopes that its tools need, and no more.
+  for (const [name, wanted] of service.source.data.auth ? [] : scopes) {
+    const scheme = service.service.auth[name];
+    if (scheme?.type === 'oauth2') scheme.scopes = [...new Set([...scheme.scopes, ...wanted])].sort();
+  }
+  const security = securityOf(operation, service);
+  const credentials = fields.filter((field) => carriesCredential(field, security, service.service));
+  const reserved = new Map(credentials.map((field) => [field, "the service's auth"]));
+  return { operation, offered: { label: labelOf(operation), fields, bodyRequired: body?.required ?? false, reserved } };
+}
+
+/** Plans a tool; `undefined` where a mistake, or a missing binding, leaves nothing to plan. */
+export function planTool(source: ToolFile, service: CompiledService, workspace: Workspace): Plan | undefined {
+  const { schemas, report } = workspace;
+  const spec = source.data;
+  const complain = report.about(source, spec.tool);
+  checkKeys(spec, complain);
+  const bound = bind(source, service, workspace);
+  if (!bound) return undefined;
+  const { offered } = bound;
+  const operation = 'operation' in bound ? bound.operation : undefined;
+  const effect = spec.effect ?? 'write';
+  const paging = pagingOf(spec, offered, schemas, complain);
+  const keyed = effect === 'write' ? keyedIdempotency(spec, offered, complain) : undefined;
+  const output = outputOf(spec, operation?.read().reply, service.service, schemas, complain);
+  const candidates = candidatesOf(spec, offered, schemas, complain);
+  const isKnown = (name: string): boolean =>
+    !offered || fieldsNamed(name, offered.fields).length > 0 || Object.hasOwn(spec.input ?? {}, name);
+  const unknownPins = Object.keys(spec.pin ?? {}).filter((name) => !isKnown(name));
+  for (const name of unknownPins) complainOfName(name, offered as Offered, ['pin', name], complain);
+  if (!candidates || unknownPins.length > 0) return undefined;
+  const idempotency = keyed && (markerIdempotency(spec, candidates, schemas, complain) ?? keyed);
+  const common: Plan['common'] = {
+    name: spec.tool,
+    version: spec.version ?? '0.0.0',
+    service: source.service,
+    summary: spec.summary?.trim() ?? '',
+    ...(spec.description?.trim() && { description: spec.description.trim() }),
+    effect,
+    destructive:
+      effect === 'write' && (spec.destructive ?? ['DELETE', 'PUT', 'PATCH'].includes(operation?.method ?? '')),
+    command: spec.command?.split(/ +/) ?? defaultCommand(spec.tool),
+    output,
+    ...(paging && { paging }),
+    ...policyOf(spec, service.source.data),
+    ...(idempotency && { idempotency }),
+    ...(spec.preview && { preview: spec.preview.trim() }),
+    ...(spec.cache && { cacheMs: parseDuration(spec.cache) }),
+    ...(spec.fallback && { fallback: spec.fallback }),
+    ...(spec.deprecated && { deprecated: spec.deprecated }),
+    ...(spec.experimental && { experimental: true }),
+  };
+  return { source, service, schemas, candidates, bound, common };
+}

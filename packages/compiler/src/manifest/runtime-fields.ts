@@ -1,0 +1,123 @@
+// `paging` and `idempotency`: the fields that the runtime fills, and that are therefore not inputs.
+import { didYouMean, type Idempotency, type Paging, type SchemaSource } from '@toolcharter/runtime';
+import type { Path } from '../document/document.ts';
+import type { Field } from '../openapi/index.ts';
+import type { Complain } from '../report.ts';
+import { mayBe } from '../schemas.ts';
+import type { ToolSource } from '../sources.ts';
+import { type Candidate, checkValue, complainOfName, type Offered } from './inputs.ts';
+
+const PAGING_KEYS = { page: ['page', 'first'], offset: ['offset'], cursor: ['cursor', 'next'], link: [] };
+
+function reserve(
+  name: string,
+  places: Field['in'][],
+  offered: Offered,
+  path: Path,
+  complain: Complain,
+): Field | undefined {
+  const possible = offered.fields.filter((field) => places.includes(field.in));
+  const field = places
+    .map((place) => possible.find((each) => each.in === place && each.wireName === name))
+    .find(Boolean);
+  if (field) offered.reserved.set(field, `"${path[0]}"`);
+  else complainOfName(name, { ...offered, fields: possible }, path, complain);
+  return field;
+}
+
+/** A tool's paging. Its fields are reserved in `offered`. */
+export function pagingOf(
+  { paging, effect }: ToolSource,
+  offered: Offered | undefined,
+  source: SchemaSource,
+  complain: Complain,
+): Paging | undefined {
+  if (!paging) return undefined;
+  if (!offered || effect === 'write') {
+    complain('invalid-file', ['paging'], 'Only a read that is bound to HTTP can page.', 'Remove "paging".');
+    return undefined;
+  }
+  const { style, size, pageSize } = paging;
+  for (const key of Object.keys(paging)) {
+    if (['style', 'size', ...(size ? ['pageSize'] : []), ...PAGING_KEYS[style]].includes(key)) continue;
+    complain(
+      'invalid-file',
+      ['paging', key],
+      `"${key}" has no meaning ${key === 'pageSize' ? 'without "size"' : `in the style "${style}"`}.`,
+      'Remove it.',
+    );
+  }
+  const position =
+    style === 'link'
+      ? undefined
+      : reserve(paging[style] ?? '', ['query', 'body'], offered, ['paging', style], complain);
+  const places: Field['in'][] = position ? [position.in] : style === 'link' ? ['query'] : ['query', 'body'];
+  const sized = size === undefined ? undefined : reserve(size, places, offered, ['paging', 'size'], complain);
+  if (sized && pageSize !== undefined && mayBe('integer', sized.schema, source))
+    checkValue('"pageSize"', pageSize, sized.schema, source, ['paging', 'pageSize'], complain);
+  return { ...(style === 'page' && { first: 1 }), ...paging, in: position?.in ?? 'query' } as Paging;
+}
+
+/** How a write is idempotent, except for a marker, which needs the inputs. A key's field is reserved in `offered`. */
+export function keyedIdempotency(
+  { idempotency }: ToolSource,
+  offered: Offered | undefined,
+  complain: Complain,
+): Idempotency {
+  if (typeof idempotency !== 'object') return { kind: idempotency ?? 'none' };
+  if (['header', 'field', 'marker'].filter((key) => key in idempotency).length !== 1) {
+    complain(
+      'invalid-file',
+      ['idempotency'],
+      '"idempotency" needs exactly one of "header", "field" and "marker".',
+      'Keep the one that the service honours.',
+    );
+  } else if ('header' in idempotency) {
+    const field = offered?.fields.find(
+      (each) => each.in === 'header' && each.wireName?.toLowerCase() === idempotency.header.toLowerCase(),
+    );
+    if (field) offered?.reserved.set(field, '"idempotency"');
+    return { kind: 'header', name: field?.wireName ?? idempotency.header };
+  } else if ('field' in idempotency) {
+    const field = offered && reserve(idempotency.field, ['body', 'query'], offered, ['idempotency', 'field'], complain);
+    return { kind: 'field', name: idempotency.field, in: field?.in === 'query' ? 'query' : 'body' };
+  }
+  return { kind: 'none' };
+}
+
+/** A marker's idempotency, if the Tool Spec has one. */
+export function markerIdempotency(
+  { idempotency }: ToolSource,
+  candidates: Candidate[],
+  source: SchemaSource,
+  complain: Complain,
+): Idempotency | undefined {
+  if (typeof idempotency !== 'object' || !('marker' in idempotency)) return undefined;
+  const { marker, lookup } = idempotency;
+  const input =
+    candidates.find(({ name }) => name === marker) ?? candidates.find(({ field }) => field?.wireName === marker);
+  if (!input) {
+    const near = didYouMean(
+      marker,
+      candidates.map(({ name }) => name),
+    );
+    complain(
+      'unresolved-reference',
+      ['idempotency', 'marker'],
+      `The tool has no input "${marker}".${near}`,
+      'Name the text input that the marker is hidden in.',
+    );
+  } else if (!mayBe('string', input.schema, source) || input.schema.enum) {
+    complain(
+      'unresolved-reference',
+      ['idempotency', 'marker'],
+      `"${marker}" is not free text, so it cannot hide a marker.`,
+      'Name an input of type string.',
+    );
+  }
+  return {
+    kind: 'marker',
+    input: input?.name ?? marker,
+    lookup: { tool: lookup.tool, with: lookup.with ?? {}, match: lookup.match },
+  };
+}

@@ -1,0 +1,136 @@
+// One Tool Spec as one contract admits it.
+import { CONTINUE_INPUT, type Input, KEY_INPUT, type Pin, type Schema, type Tool } from '@toolcharter/runtime';
+import { flagNames } from '../naming.ts';
+import type { Field } from '../openapi/index.ts';
+import type { Complain } from '../report.ts';
+import { withoutProperties } from '../schemas.ts';
+import type { AllowEntry } from '../sources.ts';
+import { httpBinding } from './http.ts';
+import type { Candidate } from './inputs.ts';
+import { type PinLayer, resolvePins, slotOf, type Target, targetOf } from './pins.ts';
+import { checkPlaceholders, type Plan } from './plan.ts';
+
+const KEY_SCHEMA: Schema = {
+  type: 'string',
+  minLength: 1,
+  maxLength: 255,
+  description: 'Optional. Send the same key again to repeat this write without doing it twice.',
+};
+const CONTINUE_SCHEMA: Schema = {
+  type: 'string',
+  description: 'Optional. The meta.next of a result that was cut, to get what follows.',
+};
+
+// A field that something else fills must not also arrive inside a body that is one input.
+function closeWholeBody(input: Candidate, filled: Field[], plan: Plan): Candidate {
+  const names = filled.flatMap((field) => (field.inner && field.wireName) || []);
+  if (input.field?.in !== 'body' || input.field.wireName !== undefined || names.length === 0) return input;
+  const schema = withoutProperties(input.schema, names, plan.schemas);
+  const refused = Object.fromEntries(names.map((name) => [name, { not: {} }]));
+  return { ...input, schema: { ...schema, properties: { ...schema.properties, ...refused } } };
+}
+
+function inputSchemaOf(inputs: Candidate[], bodySent: boolean, { common }: Plan): Tool['inputSchema'] {
+  const entries = inputs.map(({ name, schema }): [string, Schema] => [name, schema]);
+  if (common.effect === 'write') entries.push([KEY_INPUT, KEY_SCHEMA]);
+  else if (common.paging || common.output.maxItems || common.output.maxBytes)
+    entries.push([CONTINUE_INPUT, CONTINUE_SCHEMA]);
+  // The required fields of an optional body are required only once there is a body.
+  const inBody = inputs.filter(({ field }) => field?.in === 'body');
+  const needed = inBody
+    .filter((each) => each.field?.required && !each.required && each.default === undefined)
+    .map(({ name }) => name);
+  const dependent = bodySent
+    ? []
+    : inBody
+        .map(({ name }): [string, string[]] => [name, needed.filter((other) => other !== name)])
+        .filter(([, others]) => others.length > 0);
+  return {
+    type: 'object',
+    properties: Object.fromEntries(entries),
+    required: inputs
+      .filter(({ name, required }) => required || (bodySent && needed.includes(name)))
+      .map(({ name }) => name),
+    ...(dependent.length > 0 && { dependentRequired: Object.fromEntries(dependent) }),
+    additionalProperties: false,
+  };
+}
+
+function checkSupplied(plan: Plan, filled: Field[], contract: string, complain: Complain): void {
+  const { offered } = plan.bound;
+  const inBody = filled.filter((field) => field.in === 'body');
+  const hasWhole = inBody.some((field) => field.wireName === undefined);
+  const isNeeded = (field: Field): boolean => {
+    if (field.in !== 'body') return true;
+    return field.wireName === undefined
+      ? inBody.length === 0
+      : !hasWhole && (inBody.length > 0 || (!field.inner && Boolean(offered?.bodyRequired)));
+  };
+  for (const field of offered?.fields ?? []) {
+    if (!field.required || filled.includes(field) || !isNeeded(field)) continue;
+    const message = `${offered?.label} requires "${field.wireName ?? field.name}" in its ${field.in}, and under the contract "${contract}" no input or pin supplies it.`;
+    complain('missing-input', ['input'], message, `Add "${field.name}: {}" to "input", or pin it.`);
+  }
+}
+
+function checkNames(plan: Plan, inputs: Candidate[], pins: Map<Target, Pin>, complain: Complain): void {
+  const { preview, process } = plan.source.data;
+  const { idempotency } = plan.common;
+  const known = [...inputs, ...pins.values()].map(({ name }) => name);
+  if (preview) checkPlaceholders(preview, known, ['preview'], complain);
+  for (const [index, argument] of process?.args?.entries() ?? [])
+    checkPlaceholders(argument, known, ['process', 'args', index], complain);
+  if (process?.stdin) checkPlaceholders(`{${process.stdin}}`, known, ['process', 'stdin'], complain);
+  if (idempotency?.kind === 'marker' && [...pins.values()].some(({ name }) => name === idempotency.input)) {
+    complain(
+      'invalid-value',
+      ['idempotency', 'marker'],
+      `"${idempotency.input}" is pinned, so it cannot also carry the marker.`,
+      'Remove the pin, or hide the marker in another input.',
+    );
+  }
+}
+
+/** What a contract brings to one of its tools. */
+export interface Admission {
+  contract: string;
+  entry: AllowEntry;
+  method: string;
+  /** The contract's pins, then the entry's. */
+  layers: PinLayer[];
+}
+
+/** Compiles a planned tool for one contract. `complain` is about the Tool Spec. */
+export function admit(plan: Plan, { contract, entry, method, layers }: Admission, complain: Complain): Tool {
+  const { bound, common } = plan;
+  const pins = resolvePins(plan, [{ values: plan.source.data.pin, path: ['pin'], complain }, ...layers]);
+  const open = plan.candidates.filter((each) => !pins.has(targetOf(each)));
+  const targets = new Set([...open.map(targetOf), ...pins.keys(), ...(bound.offered?.reserved.keys() ?? [])]);
+  const filled = bound.offered?.fields.filter((field) => targets.has(field)) ?? [];
+  const inputs = open.map((each) => closeWholeBody(each, filled, plan));
+  checkSupplied(plan, filled, contract, complain);
+  checkNames(plan, inputs, pins, complain);
+  const isOptional = (field: Field): boolean =>
+    inputs.some((each) => each.field === field && !each.required && each.default === undefined);
+  const bodySent = filled.some((field) => field.in === 'body' && !isOptional(field));
+  const flags = flagNames(inputs.map(({ name }) => name));
+  const because = entry.because?.trim();
+  return {
+    ...common,
+    method,
+    inputs: inputs.map(
+      (each, index): Input => ({
+        ...slotOf(each.name, each.field),
+        flag: flags[index] as string,
+        ...(each.default !== undefined && { default: each.default }),
+        ...(each.example !== undefined && { example: each.example }),
+        ...(each.sensitive && { sensitive: true }),
+      }),
+    ),
+    pins: [...pins.values()],
+    inputSchema: inputSchemaOf(inputs, bodySent, plan),
+    binding: 'binding' in bound ? bound.binding : httpBinding(bound.operation, filled, plan.service),
+    confirm: common.effect === 'write' && !(entry.confirm === 'none' && because),
+    ...(because && { because }),
+  };
+}

@@ -1,0 +1,163 @@
+// OpenAPI, "Reference Object" and "Relative References in API Description URIs".
+import { posix } from 'node:path';
+import { didYouMean, isObject } from '@toolcharter/runtime';
+import { type Document, type Refusal, readDocument } from '../document/document.ts';
+import { isInside } from '../files.ts';
+import type { Files } from '../sources.ts';
+import { CORRECT_OR_DROP, child, type Flaw, flaw, items, members, type Node, textAt } from './node.ts';
+
+const REMOTE = /^(?:[a-z][a-z\d+.-]*:|\/\/)/i;
+const ANOTHER_FILE = /\$ref["']?\s*:\s*["']?[^#"'\s]/;
+
+// People write `%` bare as often as they escape it.
+const unescaped = (text: string): string =>
+  text.includes('%')
+    ? text.replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString())
+    : text;
+
+function visit(node: Node, see: (node: Node) => void): void {
+  if (typeof node.value !== 'object' || node.value === null) return;
+  see(node);
+  for (const key of Object.keys(node.value)) visit(child(node, key), see);
+}
+
+/** Follows `$ref`s across a description's files. It reads nothing outside `root` and nothing remote. */
+export class References {
+  readonly top: Node;
+  readonly #files: Files;
+  readonly #root: string;
+  readonly #opened = new Map<string, Document | Refusal | undefined>();
+  readonly #targets = new Map<Document, Map<string, Node | string>>();
+  readonly #names = new Map<Document, Map<string, Node>>();
+
+  constructor(document: Document, files: Files, root: string) {
+    this.top = { value: document.data, document };
+    this.#files = files;
+    this.#root = root;
+    this.#opened.set(document.file, document);
+  }
+
+  /** What a node's `$ref` names, one step on. Where it names nothing, a flaw is added instead. */
+  step(node: Node, flaws: Flaw[]): Node | undefined {
+    const ref = textAt(node, '$ref') ?? '';
+    const known = this.#targets.get(node.document) ?? new Map<string, Node | string>();
+    const target = known.get(ref) ?? this.#find(node.document, ref);
+    this.#targets.set(node.document, known.set(ref, target));
+    if (typeof target !== 'string') return target;
+    const remote = REMOTE.test(ref);
+    const fix = remote ? 'Save that file beside the description, and refer to it by a relative path.' : CORRECT_OR_DROP;
+    flaws.push(
+      flaw(
+        'error',
+        child(node, '$ref'),
+        `The reference "${ref}" ${target}`,
+        fix,
+        remote ? 'unsupported-feature' : undefined,
+      ),
+    );
+    return undefined;
+  }
+
+  /** The node at the end of a chain of references, or the node itself if it is not one. */
+  follow(node: Node, flaws: Flaw[]): Node | undefined {
+    const seen: unknown[] = [];
+    let at: Node | undefined = node;
+    while (at && isReference(at)) {
+      if (seen.includes(at.value)) {
+        const message = `The reference "${textAt(node, '$ref')}" is a loop: it leads only to other references, and back.`;
+        flaws.push(flaw('error', child(node, '$ref'), message, CORRECT_OR_DROP));
+        return undefined;
+      }
+      seen.push(at.value);
+      at = this.step(at, flaws);
+    }
+    return at;
+  }
+
+  /** Every file under the root that any `$ref` reaches. */
+  files(): string[] {
+    const found = new Set([this.top.document.file]);
+    for (const file of found) {
+      const document = this.#open(file);
+      if (!document || !('data' in document) || !ANOTHER_FILE.test(document.text)) continue;
+      visit({ value: document.data, document }, (node) => {
+        const [address = ''] = textAt(node, '$ref')?.split('#') ?? [];
+        const path = address && !REMOTE.test(address) && this.#pathOf(document, address);
+        if (path && !this.#named(document).has(address)) found.add(path);
+      });
+    }
+    return [...found];
+  }
+
+  #pathOf(from: Document, address: string): string | undefined {
+    const path = posix.join(posix.dirname(from.file), unescaped(address).replaceAll('\\', '/'));
+    return !address.startsWith('/') && !path.includes('\0') && isInside(this.#root, path, this.#files)
+      ? path
+      : undefined;
+  }
+
+  #open(file: string): Document | Refusal | undefined {
+    if (!this.#opened.has(file)) this.#opened.set(file, readDocument(file, this.#files, 'description'));
+    return this.#opened.get(file);
+  }
+
+  // JSON Schema's `$id` and `$anchor`, and OpenAPI's `$self`, let a reference name what is already here.
+  #named(document: Document): Map<string, Node> {
+    const known = this.#names.get(document);
+    if (known) return known;
+    const names = new Map<string, Node>();
+    this.#names.set(document, names);
+    if (!/\$(?:id|anchor|self)\b/.test(document.text)) return names;
+    visit({ value: document.data, document }, (node) => {
+      const [id, anchor] = [textAt(node, '$id') ?? textAt(node, '$self'), textAt(node, '$anchor')];
+      if (id) names.set(id, node);
+      if (anchor) names.set(`#${anchor}`, node);
+    });
+    return names;
+  }
+
+  #start(from: Document, address: string): Node | string {
+    if (address === '') return { value: from.data, document: from };
+    const named = this.#named(from).get(address);
+    if (named) return named;
+    if (REMOTE.test(address)) return 'is remote, and a build never fetches one.';
+    const path = this.#pathOf(from, address);
+    if (!path) return `leads outside "${this.#root}", which a build never reads.`;
+    const document = this.#open(path);
+    if (!document) return 'names a file that does not exist.';
+    if ('data' in document) return { value: document.data, document };
+    return `names a file that cannot be read. Line ${document.line}: ${document.message}`;
+  }
+
+  #find(from: Document, ref: string): Node | string {
+    const [address = '', pointer = ''] = ref.split(/#(.*)/s);
+    const start = this.#start(from, address);
+    if (typeof start === 'string' || pointer === '' || pointer === '/') return start;
+    if (!pointer.startsWith('/')) return this.#named(start.document).get(`#${pointer}`) ?? 'points at nothing.';
+    let node = start;
+    for (const part of pointer.slice(1).split('/')) {
+      const key = part.replaceAll('~1', '/').replaceAll('~0', '~');
+      const decoded = child(node, unescaped(key));
+      const next = decoded.value === undefined ? child(node, key) : decoded;
+      if (next.value === undefined)
+        return `points at nothing.${didYouMean(
+          key,
+          members(node).map(([name]) => name),
+        )}`;
+      node = next;
+    }
+    return node;
+  }
+}
+
+/** Whether a node is a reference. */
+export function isReference(node: Node): boolean {
+  return isObject(node.value) && typeof node.value.$ref === 'string';
+}
+
+/** The texts in a list. */
+export function texts(node: Node): string[] {
+  return items(node).flatMap(({ value }) =>
+    typeof value === 'string' || typeof value === 'number' ? String(value) : [],
+  );
+}

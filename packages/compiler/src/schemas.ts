@@ -1,0 +1,112 @@
+// Questions about, and rewrites of, schemas that are already normalised.
+import { own, refKey, type Schema, type SchemaSource } from '@toolcharter/runtime';
+
+const COMBINERS = ['allOf', 'anyOf', 'oneOf'] as const;
+
+/** A copy of a schema with each schema directly inside it replaced. */
+export function mapSubschemas(schema: Schema, change: (inner: Schema) => Schema): Schema {
+  const copy = { ...schema };
+  for (const key of [
+    'items',
+    'additionalProperties',
+    'not',
+    'if',
+    'then',
+    'else',
+    'contains',
+    'propertyNames',
+  ] as const) {
+    const inner = schema[key];
+    if (typeof inner === 'object') copy[key] = change(inner);
+  }
+  for (const key of [...COMBINERS, 'prefixItems'] as const)
+    if (schema[key]) copy[key] = schema[key].map((each) => change(each));
+  for (const key of ['properties', 'patternProperties'] as const) {
+    if (schema[key])
+      copy[key] = Object.fromEntries(Object.entries(schema[key]).map(([name, each]) => [name, change(each)]));
+  }
+  return copy;
+}
+
+/** A schema and all that apply with it through `$ref` and `allOf`; with `choices`, also those that may. */
+export function partsOf(schema: Schema, source: SchemaSource, choices = false): Schema[] {
+  if (!schema.$ref && !schema.allOf && !choices) return [schema];
+  const parts = new Set<Schema>();
+  const add = (part: Schema | undefined): void => {
+    if (!part || parts.has(part)) return;
+    parts.add(part);
+    if (part.$ref) add(source.schema(refKey(part.$ref)));
+    for (const key of choices ? COMBINERS : (['allOf'] as const)) part[key]?.forEach(add);
+  };
+  add(schema);
+  return [...parts];
+}
+
+/** One schema that is all of these. */
+export function allOf(schemas: Schema[]): Schema {
+  if (schemas.length <= 1) return schemas[0] ?? {};
+  const description = schemas.find((each) => each.description)?.description;
+  return { ...(description && { description }), allOf: schemas };
+}
+
+/** One schema that is any of these. */
+export function anyOf(schemas: Schema[]): Schema {
+  const distinct = [
+    ...new Map(schemas.map((each) => [each.$ref ?? (each.type === 'null' ? 'null' : each), each])).values(),
+  ];
+  if (distinct.some((each) => Object.keys(each).length === 0)) return {};
+  return distinct.length > 1 ? { anyOf: distinct } : (distinct[0] ?? {});
+}
+
+/** The properties that these parts declare, each with every schema that it is given. */
+export function propertiesOf(parts: Schema[]): Map<string, Schema[]> {
+  const found = new Map<string, Schema[]>();
+  for (const part of parts) {
+    for (const [name, schema] of Object.entries(part.properties ?? {}))
+      found.set(name, [...(found.get(name) ?? []), schema]);
+  }
+  return found;
+}
+
+/** Rewrites each part of an object that `concerns` picks, copying shared parts in, so that their other users are untouched. */
+export function rewriteParts(
+  schema: Schema,
+  source: SchemaSource,
+  concerns: (part: Schema) => boolean,
+  change: (part: Schema) => Schema,
+): Schema {
+  const rewrite = (part: Schema, trail: string[]): Schema => {
+    if (!partsOf(part, source, true).some(concerns)) return part;
+    const { $ref, ...rest } = part;
+    const copy = concerns(rest) ? change(rest) : rest;
+    for (const key of COMBINERS) if (copy[key]) copy[key] = copy[key].map((each) => rewrite(each, trail));
+    if (!$ref || trail.includes($ref)) return copy;
+    const target = rewrite(source.schema(refKey($ref)) ?? {}, [...trail, $ref]);
+    return Object.keys(copy).length === 0 ? target : { ...copy, allOf: [target, ...(copy.allOf ?? [])] };
+  };
+  return rewrite(schema, []);
+}
+
+/** An object's schema that neither declares nor requires these properties. */
+export function withoutProperties(schema: Schema, names: string[], source: SchemaSource): Schema {
+  return rewriteParts(
+    schema,
+    source,
+    (part) => names.some((name) => own(part.properties, name) || part.required?.includes(name)),
+    ({ properties, required, ...rest }) => {
+      const still = required?.filter((name) => !names.includes(name));
+      return {
+        ...rest,
+        ...(properties && {
+          properties: Object.fromEntries(Object.entries(properties).filter(([name]) => !names.includes(name))),
+        }),
+        ...(still?.length && { required: still }),
+      };
+    },
+  );
+}
+
+/** Whether a schema says that its values may be of this type. */
+export function mayBe(type: string, schema: Schema, source: SchemaSource): boolean {
+  return partsOf(schema, source, true).some((part) => [part.type].flat().some((each) => each === type));
+}
