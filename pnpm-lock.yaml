@@ -7,6 +7,16 @@ settings:
 importers:
 
   .:
+    dependencies:
+      esbuild:
+        specifier: 0.28.2
+        version: 0.28.2
+      oxc-parser:
+        specifier: 0.163.0
+        version: 0.163.0
+      postject:
+        specifier: 1.0.0-alpha.6
+        version: 1.0.0-alpha.6
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.11
@@ -17,9 +27,6 @@ importers:
       '@types/node':
         specifier: 20.19.43
         version: 20.19.43
-      esbuild:
-        specifier: 0.28.2
-        version: 0.28.2
       fast-check:
         specifier: 4.11.1
         version: 4.11.1
@@ -35,6 +42,10 @@ importers:
       vitest:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.10.0)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(tsx@4.23.16)(yaml@2.9.1))
+    optionalDependencies:
+      '@napi-rs/keyring':
+        specifier: 2.1.3
+        version: 2.1.3
 
   apps/cli:
     devDependencies:
@@ -89,6 +100,9 @@ importers:
       '@toolcharter/fronts':
         specifier: workspace:*
         version: link:../../packages/fronts
+      '@toolcharter/gateway':
+        specifier: workspace:*
+        version: link:../gateway
       '@toolcharter/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
@@ -131,6 +145,16 @@ importers:
       prom-client:
         specifier: 15.1.3
         version: 15.1.3
+    devDependencies:
+      '@modelcontextprotocol/client':
+        specifier: 2.6.0
+        version: 2.6.0
+      '@toolcharter/compiler':
+        specifier: workspace:*
+        version: link:../../packages/compiler
+      playwright-core:
+        specifier: 1.66.1
+        version: 1.66.1
 
   apps/toolcharter:
     dependencies:
@@ -2289,6 +2313,11 @@ packages:
   pkce-challenge@5.0.2:
     resolution: {integrity: sha512-vCc54+qyIfKC5e2UN28AZKElwqjLINgiIV3RKI8pDu93TjaAJoB3QrgMzEBouy8yOKsXVXdAinO1QArJf9x5WA==}
     engines: {node: '>=16.20.0'}
+
+  playwright-core@1.66.1:
+    resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
+    engines: {node: '>=20'}
+    hasBin: true
 
   postcss@8.5.35:
     resolution: {integrity: sha512-BcO2AITrmcLMT9E6ePMePF2b8zIO3bDQrwcojnCZFncJ0V5cdITS09TOST7mj1wm/lCCMPmwkYUX3kY5zdLifA==}
@@ -4485,6 +4514,8 @@ snapshots:
       thread-stream: 4.2.1
 
   pkce-challenge@5.0.2: {}
+
+  playwright-core@1.66.1: {}
 
   postcss@8.5.35:
     dependencies:

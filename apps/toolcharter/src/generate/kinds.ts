@@ -8,4 +8,6 @@ type Generator = (manifest: Manifest, options: { contract?: string; adapters: st
 /** What can be generated. Each has a runtime of its name under `dist/embed/`. */
 export const GENERATORS: Record<string, () => Promise<Generator>> = {
   sdk: async () => (await import('@toolcharter/codegen/sdk')).generateSdk,
+  cli: async () => (await import('@toolcharter/codegen/cli')).generateCli,
+  'agent-tools': async () => (await import('@toolcharter/codegen/agent-tools')).generateAgentTools,
 };

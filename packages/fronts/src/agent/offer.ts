@@ -4,6 +4,7 @@ import { questionFor } from './question.ts';
 
 /** What a model is offered of a toolbox: each of its tools, or the four that search them. Never leaves this package. */
 export interface Offer {
+  contract: string;
   definitions(): Definition[];
   call(name: string, input: unknown, options?: CallOptions): Promise<Envelope>;
   /** What to show the person who must confirm this call. Nothing for a call that needs nobody, or would be refused. */
@@ -14,6 +15,7 @@ export interface Offer {
 export function directOffer(toolbox: Toolbox): Offer {
   const { catalog } = toolbox;
   return {
+    contract: catalog.contract.name,
     definitions: () => toolsOf(catalog).map((tool) => definitionOf(tool, catalog)),
     call: (name, input, options) => toolbox.call(name, input ?? {}, { limits: AGENT_LIMITS, ...options }),
     async question(name, input) {

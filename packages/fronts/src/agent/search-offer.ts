@@ -70,6 +70,7 @@ function searchOffer(toolbox: Toolbox): Offer {
   }
 
   return {
+    contract: direct.contract,
     definitions: () => structuredClone([...SEARCH_DEFINITIONS]),
     async call(name, input, options) {
       const refused = refusal(name, input);

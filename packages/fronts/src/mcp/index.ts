@@ -5,6 +5,8 @@ import { offerOf } from '../agent/search-offer.ts';
 import { type McpOptions, type Served, serverFor } from './server.ts';
 import { type Stdio, serveOnStdio } from './stdio.ts';
 
+export { MCP_FLAGS } from './flags.ts';
+export { isHealthy, type Launch, optionsOf, printConfiguration } from './launch.ts';
 export type { McpOptions, Stdio };
 
 // Over HTTP there is a server for each request, and they share one listing.

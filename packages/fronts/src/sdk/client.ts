@@ -37,7 +37,8 @@ function parsedOnDemand<T>(texts: Map<string, string>): (key: string) => T | und
   };
 }
 
-function catalogFrom({ head, tools, schemas }: ContractData): Catalog {
+/** The catalog of a generated contract. */
+export function catalogFrom({ head, tools, schemas }: ContractData): Catalog {
   return {
     ...(parseJson(head) as unknown as Pick<Catalog, 'contract' | 'services'>),
     names: () => tools.map(([name]) => name),

@@ -1,0 +1,20 @@
+import type { CallOptions, Confirmation, Envelope } from '@toolcharter/runtime';
+import type { Definition } from '@toolcharter/runtime/definitions';
+import { type AgentOptions, openOffer, type ToolSource } from './open.ts';
+
+export type { AgentOptions, Confirmation, Envelope };
+
+/** A plain definition, for any agent loop. */
+export interface AgentTool extends Definition {
+  /** Validates, confirms and calls. Never rejects: every ending is an envelope. */
+  execute(input?: unknown, options?: CallOptions): Promise<Envelope>;
+}
+
+/** A contract's tools as plain definitions. A write runs only if `confirm` says yes. */
+export function createTools(source: ToolSource, options: AgentOptions = {}): AgentTool[] {
+  const offer = openOffer(source, 'agent', options);
+  return offer.definitions().map((definition) => ({
+    ...definition,
+    execute: (input, callOptions) => offer.call(definition.name, input, callOptions),
+  }));
+}

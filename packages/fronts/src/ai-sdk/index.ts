@@ -1,0 +1,48 @@
+import { canonicalJson, type Json } from '@toolcharter/runtime';
+import { jsonSchema, type ModelMessage, type ToolSet, tool } from 'ai';
+import { type FrameworkOptions, openOffer, type ToolSource } from '../agent/open.ts';
+import { withoutBigints } from '../agent/plain-json.ts';
+
+export type { FrameworkOptions };
+
+/** The id of the approval that the last message gives for exactly this call. */
+function approvalOf(messages: ModelMessage[], toolCallId: string, name: string, input: unknown): string | undefined {
+  const last = messages.at(-1);
+  if (last?.role !== 'tool') return undefined;
+  const parts = messages.flatMap(({ role, content }) =>
+    role === 'assistant' && Array.isArray(content) ? content : [],
+  );
+  const call = parts.filter((part) => part.type === 'tool-call').findLast((part) => part.toolCallId === toolCallId);
+  if (call?.toolName !== name || canonicalJson(call.input as Json) !== canonicalJson(input as Json)) return undefined;
+  const id = parts
+    .filter((part) => part.type === 'tool-approval-request')
+    .findLast((part) => part.toolCallId === toolCallId)?.approvalId;
+  const approved = last.content.some(
+    (part) => part.type === 'tool-approval-response' && part.approvalId === id && part.approved === true,
+  );
+  return approved ? id : undefined;
+}
+
+/** A contract's tools for the Vercel AI SDK. A write runs only when the messages hold a person's approval of it. */
+export function createTools(source: ToolSource, options: FrameworkOptions = {}): ToolSet {
+  const offer = openOffer(source, 'ai-sdk', options);
+  // A chat that sends its messages again must not write again.
+  const spent = new Set<string>();
+  const tools = offer.definitions().map(({ name, description, inputSchema, needsConfirmation }) => [
+    name,
+    tool({
+      description,
+      inputSchema: jsonSchema(inputSchema as object),
+      // Left out, OpenAI's Responses API would try strict mode, and so fill in every optional input.
+      strict: false,
+      needsApproval: needsConfirmation && (async (input) => (await offer.question(name, input)) !== undefined),
+      async execute(input, { toolCallId, messages = [], abortSignal }) {
+        const id = needsConfirmation ? approvalOf(messages, toolCallId, name, input) : undefined;
+        const approved = id !== undefined && !spent.has(id);
+        if (approved) spent.add(id);
+        return withoutBigints(await offer.call(name, input, { signal: abortSignal, confirm: () => approved }));
+      },
+    }),
+  ]);
+  return Object.fromEntries(tools);
+}

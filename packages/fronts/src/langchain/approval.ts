@@ -1,0 +1,51 @@
+import { AIMessage, type BaseMessage, type ToolCall, ToolMessage } from '@langchain/core/messages';
+import { digestOf, type Json } from '@toolcharter/runtime';
+import { type AgentMiddleware, humanInTheLoopMiddleware, type InterruptOnConfig } from 'langchain';
+import type { Offer } from '../agent/offer.ts';
+
+/** The key, in the model's message, of the calls that a person let through. It is checkpointed with the message. */
+const APPROVED = 'toolcharter_approved';
+
+const fingerprint = ({ id, name, args }: ToolCall): string => digestOf([id ?? null, name, args as Json]);
+
+const approvedIn = (message: BaseMessage): string[] =>
+  ((message.response_metadata as Record<string, unknown>)[APPROVED] as string[] | undefined) ?? [];
+
+/** Whether the middleware put exactly this call to a person, who let it through. */
+export function isApproved(call: ToolCall, messages: BaseMessage[] = []): boolean {
+  const last = messages.findLast((message) => AIMessage.isInstance(message));
+  return last !== undefined && approvedIn(last).includes(fingerprint(call));
+}
+
+/** LangChain's human-in-the-loop middleware for these writes. It leaves a record, as a tool cannot tell that it ran. */
+export function approvalMiddleware(contract: string, writes: string[], question: Offer['question']): AgentMiddleware {
+  const asks = async ({ name, args }: ToolCall): Promise<boolean> => (await question(name, args)) !== undefined;
+  const review: InterruptOnConfig = {
+    allowedDecisions: ['approve', 'edit', 'reject'],
+    when: ({ toolCall }) => asks(toolCall),
+    description: async ({ name, args }) => (await question(name, args)) ?? name,
+  };
+  const { afterModel } = humanInTheLoopMiddleware({
+    interruptOn: Object.fromEntries(writes.map((name) => [name, review])),
+  }) as AgentMiddleware;
+  const { hook, canJumpTo } = afterModel as Extract<typeof afterModel, { hook: unknown }>;
+  return {
+    name: `ToolcharterApproval_${contract}`,
+    afterModel: {
+      canJumpTo,
+      async hook(state, runtime) {
+        // A run's context could otherwise replace the list of tools to ask about.
+        const update = await hook(state, { ...runtime, context: {} });
+        const [message, ...refusals] = (update?.messages ?? []) as BaseMessage[];
+        if (!AIMessage.isInstance(message)) return update;
+        const approved = [...approvedIn(message)];
+        for (const call of message.tool_calls ?? []) {
+          const refused = refusals.some((each) => ToolMessage.isInstance(each) && each.tool_call_id === call.id);
+          if (!refused && (await asks(call))) approved.push(fingerprint(call));
+        }
+        Object.assign(message.response_metadata, { [APPROVED]: approved });
+        return update;
+      },
+    },
+  };
+}

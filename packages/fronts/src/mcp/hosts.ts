@@ -1,0 +1,70 @@
+import type { Catalog, Env } from '@toolcharter/runtime';
+
+interface Launch {
+  name: string;
+  args: string[];
+  /** The names of the variables that the server needs. Their values are never printed. */
+  variables: string[];
+}
+
+interface McpHost {
+  file: string;
+  write(launch: Launch): string;
+}
+
+function asJson(key: string, reference: (variable: string) => string, more: object = {}): McpHost['write'] {
+  return ({ name, args, variables }) => {
+    const env = Object.fromEntries(variables.map((variable) => [variable, reference(variable)]));
+    return `${JSON.stringify({ [key]: { [name]: { ...more, command: 'node', args, env } } }, null, 2)}\n`;
+  };
+}
+
+const prefixed = (variable: string): string => `\${env:${variable}}`;
+
+const HOSTS: Record<string, McpHost> = {
+  'claude-code': { file: '.mcp.json', write: asJson('mcpServers', (variable) => `\${${variable}:-}`) },
+  'claude-desktop': {
+    file: 'claude_desktop_config.json, and fill in "env": this host does not pass its environment on',
+    write: asJson('mcpServers', () => ''),
+  },
+  codex: {
+    file: '~/.codex/config.toml',
+    // JSON's strings, and its lists of them, are also TOML's.
+    write: ({ name, args, variables }) =>
+      `[mcp_servers.${JSON.stringify(name)}]\ncommand = "node"\nargs = ${JSON.stringify(args)}\nenv_vars = ${JSON.stringify(variables)}\n`,
+  },
+  cursor: { file: '.cursor/mcp.json', write: asJson('mcpServers', prefixed) },
+  gemini: { file: '.gemini/settings.json', write: asJson('mcpServers', (variable) => `\${${variable}}`) },
+  vscode: { file: '.vscode/mcp.json', write: asJson('servers', prefixed, { type: 'stdio' }) },
+};
+
+/** The hosts whose configuration can be printed. */
+export const MCP_HOSTS: readonly string[] = Object.keys(HOSTS);
+
+const GATEWAY = ['TOOLCHARTER_GATEWAY_URL', 'TOOLCHARTER_GATEWAY_TOKEN'];
+
+/** Each secret, and any other setting of these services that is in use here. Behind a gateway, only the gateway's. */
+function variablesOf({ services }: Catalog, env: Env): string[] {
+  if (env.TOOLCHARTER_GATEWAY_URL) return GATEWAY;
+  const inUse = Object.keys(env).filter((variable) => env[variable]);
+  const needed = Object.values(services).flatMap(({ baseUrl, baseUrlEnv, auth }) => [
+    ...(env[baseUrlEnv] || !URL.canParse(baseUrl ?? '') ? [baseUrlEnv] : []),
+    ...Object.values(auth).flatMap((scheme) => {
+      const set = inUse.filter((variable) => `${variable}_`.startsWith(`${scheme.env}_`));
+      return set.length > 0 ? set : [scheme.env];
+    }),
+  ]);
+  return [...new Set([...needed, ...inUse.filter((variable) => variable === 'TOOLCHARTER_HOME')])];
+}
+
+/** What makes a host start `node` with these arguments, and where to put it. */
+export function hostConfiguration(
+  name: string,
+  catalog: Catalog,
+  args: string[],
+  env: Env,
+): { text: string; advice: string } {
+  const host = HOSTS[name] as McpHost;
+  const launch = { name: catalog.contract.name, args, variables: variablesOf(catalog, env) };
+  return { text: host.write(launch), advice: `Merge this into ${host.file}.\n` };
+}

@@ -1,0 +1,44 @@
+import { type FunctionTool, type RunContext, tool } from '@openai/agents';
+import { type Json, stringifyJson } from '@toolcharter/runtime';
+import { malformedArguments, parseArguments } from '../agent/arguments.ts';
+import { type FrameworkOptions, openOffer, type ToolSource } from '../agent/open.ts';
+import { fitOpenAi } from '../providers/fit.ts';
+
+type Details = Parameters<FunctionTool['invoke']>[2];
+
+export interface OpenAiAgentsOptions extends FrameworkOptions {
+  /** Asks OpenAI to hold the model to the schema, for each tool that allows it. */
+  strict?: boolean;
+}
+
+/** A contract's tools for OpenAI Agents. A write runs only when the run's state holds an approval of that call. */
+export function createTools(source: ToolSource, options: OpenAiAgentsOptions = {}): FunctionTool<unknown, never>[] {
+  const offer = openOffer(source, 'openai-agents', options);
+  return fitOpenAi(offer.definitions(), options.strict ?? false).map(
+    ({ name, description, inputSchema, strict, restore }) =>
+      tool({
+        name,
+        description,
+        // The framework's types tie the schema's shape to a literal `strict`; at run time it takes any JSON Schema.
+        parameters: inputSchema as {
+          type: 'object';
+          properties: Record<string, object>;
+          required: string[];
+          additionalProperties: true;
+        },
+        strict: strict as false,
+        needsApproval: async (_: RunContext, input: unknown) =>
+          (await offer.question(name, restore(input as Json))) !== undefined,
+        // `execute` never throws, so the only error is of arguments that the framework could not parse.
+        errorFunction: () => stringifyJson(malformedArguments(name)),
+        async execute(parsed: unknown, context?: RunContext, details?: Details) {
+          const call = details?.toolCall;
+          // The framework's own parse has rounded any integer past 2^53.
+          const input = restore((call && parseArguments(call.arguments)) ?? (parsed as Json));
+          const confirm = (): boolean =>
+            call !== undefined && context?.isToolApproved({ toolName: name, callId: call.callId }) === true;
+          return stringifyJson(await offer.call(name, input, { signal: details?.signal, confirm }));
+        },
+      }),
+  );
+}

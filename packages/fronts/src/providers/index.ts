@@ -1,0 +1,52 @@
+import { type CallOptions, didYouMean } from '@toolcharter/runtime';
+import { malformedArguments } from '../agent/arguments.ts';
+import { type AgentOptions, openOffer, type ToolSource } from '../agent/open.ts';
+import { FORMATS, type Format } from './formats.ts';
+import type { Note, Provider, ProviderTypes } from './types.ts';
+
+export type { Note, Provider, ProviderTypes };
+
+export interface ProviderOptions extends AgentOptions {
+  /** Asks OpenAI or Anthropic to hold the model to the schema, for each tool that allows it. Gemini has no such mode. */
+  strict?: boolean;
+}
+
+/** A contract's tools in one provider's terms. */
+export interface ProviderTools<P extends Provider> {
+  definitions: ProviderTypes[P]['definition'][];
+  /** What the definitions could not say. */
+  notes: Note[];
+  /** Runs one of the model's tool calls, and gives the answer to send back. Never rejects. */
+  dispatch(call: ProviderTypes[P]['call'], options?: CallOptions): Promise<ProviderTypes[P]['result']>;
+}
+
+/** A contract's tools for one provider's API. A write runs only if `confirm` says yes. */
+export function createTools<P extends Provider>(
+  source: ToolSource,
+  provider: P,
+  options: ProviderOptions = {},
+): ProviderTools<P> {
+  const known = Object.keys(FORMATS);
+  if (!known.includes(provider)) {
+    throw new TypeError(`The provider must be one of: ${known.join(', ')}.${didYouMean(String(provider), known)}`);
+  }
+  const format: Format<P> = FORMATS[provider];
+  const offer = openOffer(source, provider, options);
+  const fitted = format.fit(offer.definitions(), options.strict ?? false);
+  const byName = new Map(fitted.map((tool) => [tool.name, tool]));
+  const notes: Note[] = fitted.flatMap(({ name, losses }) => losses.map((loss) => ({ tool: name, ...loss })));
+  if (format.maxTools && fitted.length > format.maxTools) {
+    notes.push({
+      message: `One request takes at most ${format.maxTools} tools, and these are ${fitted.length}. Use search, or send only some.`,
+    });
+  }
+  return {
+    definitions: fitted.map(format.define),
+    notes,
+    async dispatch(call, callOptions) {
+      const { name, input } = format.read(call);
+      if (input === undefined) return format.answer(call, malformedArguments(name));
+      return format.answer(call, await offer.call(name, byName.get(name)?.restore(input) ?? input, callOptions));
+    },
+  };
+}
