@@ -1,4 +1,4 @@
-export { fileAudit } from './audit/file.ts';
+export { auditFiles, fileAudit } from './audit/file.ts';
 export { readAudit, summarize, type ToolStats } from './audit/summary.ts';
 export type * from './audit/types.ts';
 export {
@@ -18,6 +18,9 @@ export { type Diagnosis, diagnose } from './doctor.ts';
 export { parseDuration } from './duration.ts';
 export * from './envelope.ts';
 export * from './fault.ts';
+export { startDeadline } from './http/deadline.ts';
+export { isSafeMethod } from './http/exchange.ts';
+export { createTransport } from './http/transport.ts';
 export type * from './http/types.ts';
 export * from './json.ts';
 export { fileLedger, fileStore, type Store } from './ledger/file.ts';

@@ -51,12 +51,12 @@ export function own<T>(record: Readonly<Record<string, T>> | undefined, key: str
   return record && Object.hasOwn(record, key) ? record[key] : undefined;
 }
 
-/** The value at a dotted path. A key that itself holds dots wins; a name applied to a list applies to each item. */
+/** The value at a dotted path. A key that itself holds dots wins; a name applied to a list applies to each item, and -1 is its last. */
 export function valueAt(value: Json | undefined, path: string): Json | undefined {
   if (isObject(value) && Object.hasOwn(value, path)) return value[path];
   const dot = path.indexOf('.');
   const head = dot < 0 ? path : path.slice(0, dot);
-  if (Array.isArray(value) && !/^\d+$/.test(head)) return value.map((item) => valueAt(item, path) ?? null);
-  const child = Array.isArray(value) ? value[Number(head)] : isObject(value) ? own(value, head) : undefined;
+  if (Array.isArray(value) && !/^-?\d+$/.test(head)) return value.map((item) => valueAt(item, path) ?? null);
+  const child = Array.isArray(value) ? value.at(Number(head)) : isObject(value) ? own(value, head) : undefined;
   return dot < 0 ? child : valueAt(child, path.slice(dot + 1));
 }

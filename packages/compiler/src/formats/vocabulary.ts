@@ -1,6 +1,6 @@
 // The pieces that the three formats' JSON Schemas are made of.
 import { REASONS } from '@toolcharter/runtime';
-import { INPUT_NAME, TOOL_NAME } from '../naming.ts';
+import { FILE_NAME, INPUT_NAME, TOOL_NAME } from '../naming.ts';
 
 /** A draft-07 JSON Schema, which is the draft that editors read best. `patternErrorMessage` is theirs too. */
 export type FormatSchema = Record<string, unknown>;
@@ -77,7 +77,7 @@ export const inputName = shaped(
 export const name = (description: string): FormatSchema =>
   shaped(
     description,
-    /^[a-z][a-z0-9_-]{0,63}$/,
+    FILE_NAME,
     'lower-case letters, digits, "-" and "_", starting with a letter, at most 64 characters',
   );
 export const version = (description: string): FormatSchema =>

@@ -64,7 +64,7 @@ function inForm(form: Form, path: string, source: SchemaSource, trail: string[])
     return inner && { schema: inner.schema, optional: inner.optional || found.optional };
   };
   if (form.kind === 'list') {
-    if (/^\d+$/.test(head)) return further({ schema: form.items, optional: true });
+    if (/^-?\d+$/.test(head)) return further({ schema: form.items, optional: true });
     const key = refKey(form.items.$ref ?? '');
     const each =
       trail.includes(key) || trail.length > 8

@@ -5,6 +5,7 @@ import { type Refusal, readDocument } from '../document/document.ts';
 import { inputNames } from '../naming.ts';
 import type { Files } from '../sources.ts';
 import { readBody } from './body.ts';
+import { readSuccess } from './examples.ts';
 import { child, type Flaw, flagAt, flaw, items, members, NOTHING_NEEDED, type Node, textAt } from './node.ts';
 import { declaredParameters, parameterFields } from './parameters.ts';
 import { SchemaPool } from './pool.ts';
@@ -116,6 +117,7 @@ function operationOf(site: Site, whole: Whole): Operation {
     summary: inherited('summary'),
     description: inherited('description'),
     deprecated: flagAt(node, 'deprecated') === true,
+    success: () => readSuccess(node, whole.references),
     read: () => {
       detail ??= readOperation(site, whole);
       return detail;

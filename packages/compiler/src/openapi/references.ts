@@ -7,7 +7,8 @@ import type { Files } from '../sources.ts';
 import { CORRECT_OR_DROP, child, type Flaw, flaw, items, members, type Node, textAt } from './node.ts';
 
 const REMOTE = /^(?:[a-z][a-z\d+.-]*:|\/\/)/i;
-const ANOTHER_FILE = /\$ref["']?\s*:\s*["']?[^#"'\s]/;
+/** Finds, in a file's text, a `$ref` that may lead to another file. */
+export const ANOTHER_FILE = /\$ref["']?\s*:\s*["']?[^#"'\s]/;
 
 // People write `%` bare as often as they escape it.
 const unescaped = (text: string): string =>

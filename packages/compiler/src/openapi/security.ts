@@ -10,6 +10,9 @@ export interface Schemes {
   caveats: Map<string, Flaw>;
 }
 
+// An API key has no field for the word before it, so descriptions say it in prose: `must be prepended with "token"`.
+const PREFIX_IN_PROSE = /\b(?:prepended|prefixed|preceded) (?:with|by) (?:the word )?["'`]([A-Za-z]{2,20}) ?["'`]/;
+
 const OWN_AUTH = 'State how to authenticate under "auth" in the service file.';
 
 function oauth(node: Node): AuthSource {
@@ -36,6 +39,9 @@ function schemeOf(node: Node): AuthSource | undefined {
   if (/^basic$/i.test(scheme)) return { type: 'basic' };
   if (/^(digest|negotiate|ntlm|hoba|mutual|scram.*|aws4.*)$/i.test(scheme)) return { type: 'signer' };
   if (/^[\w-]+$/.test(scheme)) return { type: 'apiKey', in: 'header', name: 'Authorization', prefix: `${scheme} ` };
+  const word = PREFIX_IN_PROSE.exec(textAt(node, 'description') ?? '')?.[1];
+  if (type === 'apikey' && place === 'header' && name?.toLowerCase() === 'authorization' && word)
+    return { type: 'apiKey', in: place, name, prefix: `${word} ` };
   if (type === 'apikey' && name && (place === 'header' || place === 'query' || place === 'cookie'))
     return { type: 'apiKey', in: place, name };
   return undefined;

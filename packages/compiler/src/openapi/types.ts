@@ -1,4 +1,4 @@
-import type { HttpBody, Parameter, Place, Schema, SchemaSource } from '@toolcharter/runtime';
+import type { HttpBody, Json, Parameter, Place, Schema, SchemaSource } from '@toolcharter/runtime';
 import type { Finding } from '../finding.ts';
 import type { AuthSource } from '../sources.ts';
 import type { Flaw } from './node.ts';
@@ -52,6 +52,15 @@ export interface Operation {
   deprecated: boolean;
   /** Normalises the operation and the schemas that it reaches, once. */
   read(): OperationDetail;
+  /** How it answers when all is well, for a mock. */
+  success(): Success;
+}
+
+export interface Success {
+  status: number;
+  mediaType?: string;
+  /** The example that the description gives for the whole body. */
+  example?: Json;
 }
 
 /** One value that a request can carry. */

@@ -1,0 +1,71 @@
+import path from 'node:path';
+import { check, printable, renderText } from '@toolcharter/checker';
+import { diskFiles } from '@toolcharter/compiler';
+import { applyEdits, fromDisk, fromUrl, type Gathered, ImportError, planImport } from '@toolcharter/compiler/import';
+import { parseDuration } from '@toolcharter/runtime';
+import { today } from '../admitted.ts';
+import { type Args, type Command, CommandError, type Host } from '../command.ts';
+import { type Progress, startProgress } from '../import/progress.ts';
+import { reportOf, warningsOf } from '../import/report.ts';
+
+function gathered(source: string, timeout: string | undefined, host: Host, progress: Progress): Promise<Gathered> {
+  const timeoutMs = parseDuration(timeout ?? '');
+  if (!timeoutMs) throw new CommandError('--timeout must be a number with a unit, such as 30s or 5m.');
+  if (!/^[a-z][a-z\d+.-]+:\/\//i.test(source)) return fromDisk(path.resolve(host.cwd, source));
+  if (!/^https?:/i.test(source) || !URL.canParse(source))
+    throw new CommandError('SOURCE must be a file, or an http or https URL.');
+  return fromUrl(new URL(source), { env: host.env, timeoutMs, onFile: (url) => progress.show(`Downloading ${url}`) });
+}
+
+async function runImport(args: Args, host: Host, progress: Progress): Promise<number> {
+  const { dir, words, flags, switches } = args;
+  const { service = '', contract, allow } = flags;
+  const plan = planImport({
+    dir,
+    files: diskFiles(host.cwd),
+    source: await gathered(words[0] as string, flags.timeout, host, progress),
+    service,
+    admit: contract !== undefined && allow !== undefined ? { contract, allow } : undefined,
+    onProgress: progress.show,
+  });
+  progress.show('Checking');
+  const findings = await check(plan.compilation, { today: today(host) });
+  if (!switches.has('dry-run')) {
+    progress.show('Writing');
+    // From here an interrupt waits for the files, which are written all or none.
+    host.stopSignal();
+    applyEdits(plan.edits, host.cwd, dir);
+  }
+  progress.clear();
+  host.stderr.write(warningsOf(plan));
+  host.stdout.write(reportOf(plan, findings, args));
+  return 0;
+}
+
+export default {
+  words: ['SOURCE'],
+  flags: {
+    service: { value: 'NAME', help: 'The service, and so the folder, that the description belongs to', required: true },
+    contract: { value: 'NAME', help: 'The contract to admit operations to; it is drafted if it is new' },
+    allow: {
+      value: 'LIST',
+      help: 'reads, all, or ids, tags, globs and "METHOD /path" with commas between; !X leaves X out',
+    },
+    'dry-run': { help: 'Say what would change, and write nothing' },
+    timeout: { value: 'DURATION', help: 'The longest that a download may take', default: '2m' },
+  },
+  async run(args, host) {
+    const { contract, allow } = args.flags;
+    if (allow !== undefined && contract === undefined)
+      throw new CommandError('--allow needs --contract, the contract to admit the operations to.');
+    const progress = startProgress(host);
+    try {
+      return await runImport(args, host, progress);
+    } catch (error) {
+      progress.clear();
+      if (!(error instanceof ImportError)) throw error;
+      if (error.findings.length > 0) host.stderr.write(renderText(error.findings, diskFiles(host.cwd)));
+      throw new CommandError(`${printable(error.message)}\nNothing was written.`, error.findings.length > 0 ? 1 : 2);
+    }
+  },
+} satisfies Command;

@@ -1,0 +1,157 @@
+// What `import` says. Every line holds a vendor's text, so every line is made printable.
+import { counted, printable } from '@toolcharter/checker';
+import type { Finding } from '@toolcharter/compiler';
+import { type ImportPlan, routeOf, summaryOf } from '@toolcharter/compiler/import';
+import { type AuthScheme, own } from '@toolcharter/runtime';
+import type { Args } from '../command.ts';
+
+const SHOWN = 20;
+const WIDEST_COLUMN = 60;
+const SIGNS = { added: '+', removed: '-', changed: '~' };
+
+const text = (lines: string[]): string => lines.map((line) => `${printable(line).trimEnd()}\n`).join('');
+
+function columns(rows: string[][]): string[] {
+  const widths = rows.reduce(
+    (most: number[], row) => row.map((cell, index) => Math.max(most[index] ?? 0, cell.length)),
+    [],
+  );
+  return rows.map(
+    (row) => `  ${row.map((cell, index) => cell.padEnd(Math.min(widths[index] ?? 0, WIDEST_COLUMN))).join('  ')}`,
+  );
+}
+
+function some(lines: string[], limit: number): string[] {
+  return lines.length > limit + 1 ? [...lines.slice(0, limit), `  and ${lines.length - limit} more`] : lines;
+}
+
+/** For stderr: each operation that was skipped, by name, and whatever else needs a look. */
+export function warningsOf({ skipped, warnings }: ImportPlan): string {
+  const lines = skipped.map(
+    ({ entry, finding: { message, file, line, column } }) =>
+      `skipped ${routeOf(entry.operation)}: ${message} (${file}:${line}:${column})`,
+  );
+  return text([...lines, ...warnings].map((line) => `warning: ${line}`));
+}
+
+function listing({ entries, skipped }: ImportPlan): string[] {
+  const flawed = new Set(skipped.map(({ entry }) => entry));
+  const rows = entries.map((entry) => {
+    const { operation, effect, tool } = entry;
+    const tags = operation.tags.length > 0 ? ` [${operation.tags.join(', ')}]` : '';
+    return [
+      flawed.has(entry) ? 'flawed' : effect,
+      routeOf(operation),
+      operation.id ?? tool,
+      summaryOf(operation, tool) + tags,
+    ];
+  });
+  return [...columns(rows), ''];
+}
+
+function changes({ changes: found, entries }: ImportPlan): string[] {
+  if (!found) return [];
+  const tools = new Map(entries.map(({ operation, spec }) => [routeOf(operation), spec?.data.tool]));
+  const lines = found.map(({ kind, route, details }) => {
+    const tool = tools.get(route);
+    return `  ${SIGNS[kind]} ${route}${tool ? ` (${tool})` : ''}${details.length > 0 ? `: ${details.join('; ')}` : ''}`;
+  });
+  const counts = Object.keys(SIGNS).map((kind) => `${found.filter((change) => change.kind === kind).length} ${kind}`);
+  return [`Operations since the last import: ${counts.join(', ')}.`, ...lines];
+}
+
+function admissions({ admitted, kept, skipped }: ImportPlan, contract: string, dryRun: boolean): string[] {
+  const writes = admitted.filter(({ effect }) => effect === 'write').length;
+  return [
+    [
+      `${dryRun ? 'Would admit' : 'Admitted'} ${counted(admitted.length - writes, 'read')} and ${counted(writes, 'write')} to "${contract}".`,
+      kept.length > 0 && `It had ${counted(kept.length, 'tool')} already.`,
+      skipped.length > 0 && `Skipped ${counted(skipped.length, 'operation')}.`,
+      writes > 0 && 'Each write needs confirmation.',
+    ]
+      .filter(Boolean)
+      .join(' '),
+    ...some(columns(admitted.map(({ tool, command, operation }) => [tool, command, routeOf(operation)])), SHOWN),
+  ];
+}
+
+function fileChanges({ edits, admitted }: ImportPlan, dryRun: boolean): string[] {
+  if (edits.size === 0) return ['No file changes.'];
+  const drafts = new Set(dryRun ? [] : admitted.filter(({ spec }) => !spec).map(({ tool }) => `tools/${tool}.yaml`));
+  const lines = [...edits]
+    .filter(([file]) => !drafts.has(file.split('/').slice(-2).join('/')))
+    .map(([file, content]) => `  ${file}${content === null ? ' (removed)' : ''}`);
+  return [
+    dryRun ? 'Would write:' : 'Wrote:',
+    ...lines,
+    ...(drafts.size > 0 ? [`  and ${counted(drafts.size, 'Tool Spec')}`] : []),
+  ];
+}
+
+function secretOf(scheme: AuthScheme): string {
+  if (scheme.type === 'apiKey') return `a key, sent in the ${scheme.in} as ${scheme.name}`;
+  if (scheme.type === 'oauth2') return 'an OAuth access token; or run "toolcharter auth login"';
+  return { bearer: 'a bearer token', basic: 'USER:PASSWORD', login: 'USER:PASSWORD', signer: "for the host's signer" }[
+    scheme.type
+  ];
+}
+
+function settings({ compilation }: ImportPlan, name: string): string[] {
+  const service = own(compilation.manifest.services, name);
+  if (!service) return [];
+  const { baseUrl = '', baseUrlEnv, auth } = service;
+  const address =
+    URL.canParse(baseUrl) && !baseUrl.includes('{')
+      ? `optional; replaces ${baseUrl}`
+      : `required: the service's address${baseUrl.length > 1 ? `, with ${baseUrl}` : ''}`;
+  return [
+    '',
+    'Environment variables:',
+    ...columns([[baseUrlEnv, address], ...Object.values(auth).map((scheme) => [scheme.env, secretOf(scheme)])]),
+  ];
+}
+
+const shellWord = (word: string): string => (/^[\w./:@=,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+function next(plan: ImportPlan, findings: Finding[], { dir, flags, switches }: Args): string[] {
+  const command = (...words: string[]): string =>
+    `  ${['toolcharter', ...words, ...(dir === 'contracts' ? [] : ['--dir', dir])].map(shellWord).join(' ')}`;
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  const { service = '', contract = service, allow } = flags;
+  if (switches.has('dry-run'))
+    return ['', `Nothing was written.${errors > 0 ? ` "check" would find ${counted(errors, 'error')}.` : ''}`];
+  if (errors > 0) return ['', `The contracts now have ${counted(errors, 'error')}. Next:`, command('check')];
+  if (allow === undefined) {
+    return [
+      '',
+      'Nothing was admitted. To admit the reads:',
+      command('import', plan.description.file, '--service', service, '--contract', contract, '--allow', 'reads'),
+    ];
+  }
+  const tools = Object.values(own(plan.compilation.manifest.contracts, contract)?.tools ?? {});
+  const easiest = tools.find(
+    (tool) => tool.service === service && tool.effect === 'read' && tool.inputSchema.required.length === 0,
+  );
+  return [
+    '',
+    'Next:',
+    command('check'),
+    easiest ? command('call', easiest.name, '--contract', contract) : command('tools', '--contract', contract),
+  ];
+}
+
+/** For stdout: what was found and done, what to set, and what to run next. */
+export function reportOf(plan: ImportPlan, findings: Finding[], args: Args): string {
+  const { service = '', contract = '', allow } = args.flags;
+  const { title, version, operations } = plan.description;
+  const dryRun = args.switches.has('dry-run');
+  return text([
+    ...(allow === undefined ? listing(plan) : []),
+    `${title?.trim() || service} (${version.startsWith('2') ? 'Swagger' : 'OpenAPI'} ${version}) has ${counted(operations.length, 'operation')}.`,
+    ...changes(plan),
+    ...(allow === undefined ? [] : admissions(plan, contract, dryRun)),
+    ...fileChanges(plan, dryRun),
+    ...settings(plan, service),
+    ...next(plan, findings, args),
+  ]);
+}

@@ -1,0 +1,10 @@
+export { applyEdits, type Edits } from './apply.ts';
+export type { Change } from './changes.ts';
+export { summaryOf } from './drafts.ts';
+export { ImportError } from './error.ts';
+export type { Entry } from './existing.ts';
+export { fromDisk } from './from-disk.ts';
+export { fromUrl } from './from-url.ts';
+export type { Gathered } from './gather.ts';
+export { type ImportPlan, type ImportRequest, planImport, type Skipped } from './plan.ts';
+export { routeOf } from './select.ts';

@@ -1,0 +1,141 @@
+import { posix } from 'node:path';
+import { compile } from '../compile.ts';
+import { memoryFiles } from '../files.ts';
+import type { Finding } from '../finding.ts';
+import { FILE_NAME } from '../naming.ts';
+import { type Description, findingOf, readDescription } from '../openapi/index.ts';
+import type { Compilation, Files } from '../sources.ts';
+import { type Admission, admit, flawOf, isAdmitted, neverOf } from './admit.ts';
+import type { Edits } from './apply.ts';
+import { ImportError } from './error.ts';
+import { type Entry, type Existing, entriesOf, readExisting } from './existing.ts';
+import type { Gathered } from './gather.ts';
+import { type Refresh, refresh } from './refresh.ts';
+import { routeOf, select } from './select.ts';
+import { inPlace, layOut, type Stored } from './store.ts';
+
+export interface ImportRequest {
+  /** The contracts folder. */
+  dir: string;
+  files: Files;
+  source: Gathered;
+  service: string;
+  /** What to admit, and where. `allow` is a list of selectors with commas between them. */
+  admit?: { contract: string; allow: string };
+  /** Told of each stage, and within a long one of how far it has come. */
+  onProgress?(stage: string, done?: number, total?: number): void;
+}
+
+/** An operation that cannot be a tool, and why. */
+export interface Skipped {
+  entry: Entry;
+  finding: Finding;
+}
+
+/** All that an import would do. Nothing is written until `applyEdits` is given its `edits`. */
+export interface ImportPlan extends Refresh {
+  description: Description;
+  /** Every operation. */
+  entries: Entry[];
+  /** Those that this import lets into the contract. */
+  admitted: Entry[];
+  /** Those that were named and that the contract had already. */
+  kept: Entry[];
+  /** Of those that were named, or of all when none were. */
+  skipped: Skipped[];
+  /** The contracts folder as it will be. */
+  compilation: Compilation;
+}
+
+const CHANGING = /^(delete|remove|create|update|set|send|cancel|reset|revoke|logout)_/;
+
+/** The files as they would be after the edits. */
+function edited(files: Files, edits: Edits): Files {
+  const added = memoryFiles(Object.fromEntries([...edits.keys()].map((path) => [path, ''])));
+  const isEdited = (path: string): boolean => edits.has(posix.normalize(path));
+  return {
+    read: (path) => (isEdited(path) ? edits.get(posix.normalize(path))?.toString() : files.read(path)),
+    list: (folder) =>
+      [...new Set([...files.list(folder), ...added.list(folder)])].filter((path) => edits.get(path) !== null).sort(),
+    size: (path) => (isEdited(path) ? undefined : files.size?.(path)),
+    real: (path) => (isEdited(path) ? undefined : files.real?.(path)),
+  };
+}
+
+function readStored({ dir, files, source }: ImportRequest, stored: Stored, existing: Existing): Description {
+  const after = edited(files, stored.files);
+  const { description, finding } = readDescription(stored.entry, after, {
+    root: dir,
+    serverVariables: existing.service?.data.serverVariables,
+  });
+  if (description) return description;
+  const origin = source.url ? source.url.origin + source.url.pathname : source.entry;
+  throw new ImportError(`${origin}:${finding.line}:${finding.column}: ${finding.message} ${finding.fix}`);
+}
+
+function descriptionWarnings({ flaws, notOperations }: Description): string[] {
+  const lost = flaws.filter(({ message }) => message.startsWith('Operations of ')).map(findingOf);
+  return [
+    ...lost.map(({ message, file, line, column }) => `${message} (${file}:${line}:${column})`),
+    ...(notOperations.length > 0
+      ? [`These are described outside "paths", so they cannot be tools: ${notOperations.join(', ')}.`]
+      : []),
+  ];
+}
+
+/** Works out an import. Throws an `ImportError` where it cannot go ahead. */
+export function planImport(request: ImportRequest): ImportPlan {
+  const { dir, files, source, service, onProgress } = request;
+  for (const name of [service, request.admit?.contract ?? service]) {
+    if (FILE_NAME.test(name)) continue;
+    throw new ImportError(
+      `"${name}" cannot name a service or a contract. Use lower-case letters, digits, "-" and "_", starting with a letter, as in "pet-store".`,
+    );
+  }
+  onProgress?.('Reading the description');
+  const existing = readExisting(dir, files, service, request.admit?.contract);
+  const stored =
+    inPlace(source, dir, files.real?.(dir)) ?? layOut(source, posix.join(dir, service), existing.description);
+  const description = readStored(request, stored, existing);
+  const entries = entriesOf(description, service, existing);
+  const admission: Admission | undefined = request.admit && {
+    dir,
+    service,
+    contract: request.admit.contract,
+    existing,
+    description,
+  };
+  const named = request.admit ? select(request.admit.allow, entries) : entries;
+
+  const [kept, skipped]: [Entry[], Skipped[]] = [[], []];
+  let admitted: Entry[] = [];
+  named.forEach((entry, index) => {
+    onProgress?.('Reading operations', index, named.length);
+    const finding = flawOf(entry) ?? (admission && neverOf(entry, admission));
+    if (finding) skipped.push({ entry, finding });
+    else if (admission) (isAdmitted(entry, admission) ? kept : admitted).push(entry);
+  });
+  const refreshed = refresh({ dir, service, files, existing, stored, description, url: source.url });
+
+  // A draft can be sound and still not fit its contract, as when a pin has the wrong type for it. Such a one is left out.
+  for (;;) {
+    onProgress?.('Compiling the drafts');
+    const edits = admission ? admit(admitted, admission, refreshed.edits) : refreshed.edits;
+    const compilation = compile(dir, edited(files, edits));
+    const errors = new Map(
+      compilation.findings.filter(({ severity }) => severity === 'error').map((finding) => [finding.tool, finding]),
+    );
+    const unfit = admitted.filter(({ tool }) => errors.has(tool));
+    for (const entry of unfit) skipped.push({ entry, finding: errors.get(entry.tool) as Finding });
+    admitted = admitted.filter(({ tool }) => !errors.has(tool));
+    if (unfit.length > 0) continue;
+    const doubtful = admitted
+      .filter(({ spec, effect, tool }) => !spec && effect === 'read' && CHANGING.test(tool))
+      .map(
+        ({ operation, tool }) =>
+          `"${tool}" is drafted as a read because it is ${routeOf(operation)}. If it changes anything, make it a write.`,
+      );
+    const warnings = [...source.missed, ...descriptionWarnings(description), ...refreshed.warnings, ...doubtful];
+    return { ...refreshed, edits, warnings, description, entries, admitted, kept, skipped, compilation };
+  }
+}
