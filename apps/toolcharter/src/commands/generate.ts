@@ -1,8 +1,8 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { didYouMean, own, toolsOf } from '@toolcharter/runtime';
 import { admitted, contractCatalog } from '../admitted.ts';
 import { type Command, CommandError } from '../command.ts';
+import { filesUnder } from '../disk.ts';
 import { GENERATORS } from '../generate/kinds.ts';
 import { writeOutput } from '../generate/output.ts';
 
@@ -11,14 +11,17 @@ export default {
   flags: {
     out: { value: 'DIR', help: 'The folder to write into; files that no run generated are left alone', required: true },
     contract: { value: 'NAME', help: 'Generate this contract alone, at the top of DIR' },
+    executable: { help: 'For cli: also write DIR/CONTRACT, one file that runs without Node installed' },
   },
-  async run({ dir, words: [kind = ''], flags: { contract, out } }, host) {
+  async run({ dir, words: [kind = ''], flags: { contract, out }, switches }, host) {
     const load = own(GENERATORS, kind);
     if (!load) {
       const kinds = Object.keys(GENERATORS);
       throw new CommandError(`Cannot generate "${kind}".${didYouMean(kind, kinds)} Choose from: ${kinds.join(', ')}.`);
     }
     if (!out) throw new CommandError('--out needs a value.');
+    if (switches.has('executable') && kind !== 'cli')
+      throw new CommandError('--executable is only for "generate cli".');
     const compilation = await admitted(dir, host, 'generate');
     const { manifest } = compilation;
     const contracts = contract === undefined ? Object.keys(manifest.contracts) : [contract];
@@ -28,15 +31,14 @@ export default {
     const adapted = [...tools.values()].filter((tool) => tool.binding.kind === 'adapter');
 
     const files = (await load())(manifest, { contract, adapters: adapted.map((tool) => tool.name) });
-    const embed = path.join(host.dist, 'embed', kind);
-    for (const entry of fs.readdirSync(embed, { recursive: true, withFileTypes: true })) {
-      const file = path.join(entry.parentPath, entry.name);
-      if (entry.isFile())
-        files.set(`runtime/${path.relative(embed, file).replaceAll(path.sep, '/')}`, fs.readFileSync(file));
-    }
+    for (const [file, bytes] of filesUnder(path.join(host.dist, 'embed', kind), 'runtime')) files.set(file, bytes);
     for (const tool of adapted) {
       const { bundleAdapter } = await import('../adapters.ts');
       files.set(`adapters/${tool.name}.js`, await bundleAdapter(compilation, tool, host));
+    }
+    if (switches.has('executable')) {
+      const { executables } = await import('../generate/executable.ts');
+      for (const [file, bytes] of await executables(files, contracts)) files.set(file, bytes);
     }
 
     writeOutput(path.resolve(host.cwd, out), kind, files);

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { CommandError } from '../command.ts';
+import { holds, modeOf } from '../disk.ts';
 import { readJson } from '../read-json.ts';
 import type { Generated } from './kinds.ts';
 
@@ -23,22 +24,21 @@ function earlierFiles(out: string, kind: string): Set<string> {
   return new Set(listed.filter((file) => path.resolve(out, file).startsWith(path.join(out, path.sep))));
 }
 
-function holds(file: string, content: string | Uint8Array): boolean {
-  return (
-    fs.statSync(file, { throwIfNoEntry: false })?.isFile() === true &&
-    fs.readFileSync(file).equals(Buffer.from(content))
-  );
+/** A script with a shebang, or an executable: bytes under a name with no extension. */
+function isProgram(file: string, content: string | Uint8Array): boolean {
+  return typeof content === 'string' ? content.startsWith('#!') : path.extname(file) === '';
 }
 
-/** Node reads the files as modules by the nearest `package.json`. One that is already there is never changed. */
+/** The nearest `package.json` tells Node how to read the files. One that is already there is never changed. */
 function withModuleType(out: string, files: Generated, earlier: Set<string>): Generated {
   const file = path.join(out, 'package.json');
   const rest = new Map(files);
   const ours = rest.get('package.json') ?? '{ "type": "module" }\n';
   if (!fs.existsSync(file) || holds(file, ours)) return rest.set('package.json', ours);
-  if (readJson(file).type !== 'module') {
+  const { type } = JSON.parse(String(ours));
+  if ((readJson(file).type ?? 'commonjs') !== type) {
     throw new CommandError(
-      `${file} does not say "type": "module", which generated code needs, so nothing was written. Add that, or give --out a folder of its own.`,
+      `${file} does not say "type": "${type}", which this code needs, so nothing was written. Set that, or give --out a folder of its own.`,
     );
   }
   earlier.delete('package.json');
@@ -71,7 +71,7 @@ export function writeOutput(out: string, kind: string, generated: Generated): vo
     fs.mkdirSync(path.dirname(target), { recursive: true });
     // A package manager may have hard-linked the old file into its store.
     fs.rmSync(target, { force: true });
-    fs.writeFileSync(target, content, { mode: content.slice(0, 2) === '#!' ? 0o755 : 0o644 });
+    fs.writeFileSync(target, content, { mode: isProgram(file, content) ? 0o755 : 0o644 });
     earlier.delete(file);
   }
   for (const file of earlier) fs.rmSync(path.join(out, file), { force: true });

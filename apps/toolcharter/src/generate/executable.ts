@@ -1,0 +1,85 @@
+// A generated CLI as a Node single executable application: a copy of this Node with the CLI and its catalog inside.
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import { createRequire } from 'node:module';
+import os from 'node:os';
+import path from 'node:path';
+import { execPath } from 'node:process';
+import { build } from 'esbuild';
+import { CommandError } from '../command.ts';
+import type { Generated } from './kinds.ts';
+import { writeOutput } from './output.ts';
+
+/** The marker in Node's binary that says an application is inside. */
+const FUSE = 'NODE_SEA_FUSE_fce680ab2cc467b6e072b8b5df1996b2';
+
+interface Postject {
+  inject(file: string, resource: string, data: Buffer, options: Record<string, string>): Promise<void>;
+}
+
+function bundle(folder: string, contract: string): Promise<unknown> {
+  const contents = `
+    const program = require('./programs/${contract}.cjs');
+    const catalog = Buffer.from(process.getBuiltinModule('node:sea').getRawAsset('catalog'));
+    require('./runtime/program.cjs').main({ ...program, catalog });`;
+  return build({
+    stdin: { contents, resolveDir: folder },
+    outfile: path.join(folder, 'main.cjs'),
+    bundle: true,
+    minify: true,
+    platform: 'node',
+    format: 'cjs',
+    // An executable has no module loader, and no module has a path of its own.
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'process.execPath' },
+    logLevel: 'silent',
+  }).catch((error) => {
+    throw new CommandError(`Cannot make an executable of ${contract}: ${error.errors?.[0]?.text ?? error.message}`);
+  });
+}
+
+async function executable(folder: string, contract: string, node: string): Promise<Buffer> {
+  await bundle(folder, contract);
+  const assets = { catalog: `programs/${contract}.catalog` };
+  const config = {
+    main: 'main.cjs',
+    output: 'main.blob',
+    assets,
+    useCodeCache: true,
+    disableExperimentalSEAWarning: true,
+  };
+  fs.writeFileSync(path.join(folder, 'sea.json'), JSON.stringify(config));
+  execFileSync(node, ['--experimental-sea-config', 'sea.json'], { cwd: folder, stdio: 'pipe' });
+
+  const file = path.join(folder, 'executable');
+  fs.writeFileSync(file, fs.readFileSync(node));
+  const sign = (...args: string[]): unknown => os.platform() === 'darwin' && execFileSync('codesign', [...args, file]);
+  sign('--remove-signature');
+  const { inject }: Postject = createRequire(import.meta.url)('postject');
+  const blob = fs.readFileSync(path.join(folder, 'main.blob'));
+  await inject(file, 'NODE_SEA_BLOB', blob, { sentinelFuse: FUSE, machoSegmentName: 'NODE_SEA' }).catch((error) => {
+    throw new CommandError(`Cannot make an executable from ${node}: ${error.message}. Use a Node from nodejs.org.`);
+  });
+  sign('--sign', '-');
+  return fs.readFileSync(file);
+}
+
+/** From a generated CLI's files, one executable for each contract, named after it, for this platform. */
+export async function executables(files: Generated, contracts: string[]): Promise<Generated> {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'toolcharter-executable-'));
+  try {
+    writeOutput(folder, 'cli', files);
+    const made: Generated = new Map();
+    for (const name of contracts) {
+      if ([...files.keys()].some((file) => file.startsWith(`${name}/`))) {
+        throw new CommandError(
+          `An executable cannot be named "${name}", as a generated folder is. Rename the contract.`,
+        );
+      }
+      made.set(os.platform() === 'win32' ? `${name}.exe` : name, await executable(folder, name, execPath));
+    }
+    return made;
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}

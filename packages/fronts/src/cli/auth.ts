@@ -1,0 +1,60 @@
+import {
+  authStatus,
+  didYouMean,
+  failure,
+  isFault,
+  type LoginRequest,
+  login,
+  logout,
+  sentenceFor,
+} from '@toolcharter/runtime';
+import { toolboxOptions } from './call.ts';
+import { type Globals, needsValue, unknownFlag } from './globals.ts';
+import type { CliHost } from './host.ts';
+import { neutral, print } from './print.ts';
+import { readBytes } from './read-bytes.ts';
+import { UsageError } from './usage-error.ts';
+
+const ACTIONS = ['login', 'status', 'logout'];
+
+function requestOf([action, service, extra]: string[], { others }: Globals, host: CliHost): LoginRequest {
+  // The word is not quoted back, because it may be the secret.
+  if (extra !== undefined)
+    throw new UsageError(`"auth ${action}" takes at most a service. A secret goes on standard input.`);
+  const known = action === 'login' ? ['service', 'scheme', 'store'] : ['service', 'scheme'];
+  const given = new Map<string, string>();
+  for (const { name, value } of others) {
+    if (!known.includes(name)) throw unknownFlag(name, known);
+    if (!value) throw needsValue(name, name);
+    given.set(name, value);
+  }
+  const store = given.get('store');
+  if (store !== undefined && store !== 'keyring' && store !== 'file') {
+    throw new UsageError('--store must be keyring or file.', 'store');
+  }
+  return {
+    service: given.get('service') ?? service,
+    scheme: given.get('scheme'),
+    store,
+    readSecret: async () => (host.stdin.isTTY ? '' : (await readBytes('-', 'secret', host)).toString()),
+    showCode: ({ url, code }) => host.stderr.write(`${neutral(`Open ${url} and enter the code ${code}`)}\n`),
+  };
+}
+
+/** Runs `auth login`, `auth status` or `auth logout`. */
+export async function auth(words: string[], globals: Globals, host: CliHost): Promise<number> {
+  const [action = ''] = words;
+  if (!ACTIONS.includes(action))
+    throw new UsageError(`"auth" takes one of ${ACTIONS.join(', ')}.${didYouMean(action, ACTIONS)}`);
+  if (globals.switches.has('dry-run')) throw new UsageError('"auth" has no dry run, so nothing was done.', 'dry-run');
+  const request = requestOf(words, globals, host);
+  const run = action === 'login' ? login : action === 'logout' ? logout : authStatus;
+  try {
+    const data = await run(host.catalog, toolboxOptions(globals, host), request);
+    return await print({ ok: true, data, meta: {} }, globals.format, host);
+  } catch (error) {
+    if (!isFault(error)) throw error;
+    const { reason, details } = error;
+    return print(failure(reason, sentenceFor({}, reason), { hint: details.hint }), globals.format, host);
+  }
+}

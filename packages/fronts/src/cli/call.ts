@@ -1,0 +1,104 @@
+import {
+  type CallOptions,
+  createToolbox,
+  type Envelope,
+  type JsonObject,
+  pages,
+  type Tool,
+  type Toolbox,
+  type ToolboxOptions,
+} from '@toolcharter/runtime';
+import { shapeOf } from '@toolcharter/runtime/commands';
+import type { Globals } from './globals.ts';
+import { type CliHost, write } from './host.ts';
+import { applyFlags } from './inputs.ts';
+import { neutral, print } from './print.ts';
+
+/** The toolbox's options, from the host and the global flags. */
+export function toolboxOptions({ values, switches }: Globals, host: CliHost): ToolboxOptions {
+  const [gateway, baseUrl, profile] = ['gateway', 'base-url', 'profile'].map((flag) => values.get(flag));
+  return {
+    env: host.env,
+    front: 'cli',
+    ...host.toolbox,
+    ...(gateway && { gateway: { url: gateway, token: host.env.TOOLCHARTER_GATEWAY_TOKEN ?? '' } }),
+    ...(baseUrl && { baseUrl }),
+    ...(profile && { profile }),
+    ...(switches.has('verbose') && { debug: (line) => host.stderr.write(`${neutral(line, '\n\t')}\n`) }),
+    confirm: () => switches.has('yes'),
+  };
+}
+
+/** Whether a tool's result is rows, even where an object wraps them. */
+function isList({ paging, output }: Tool, host: CliHost): boolean {
+  return Boolean(paging ?? output.maxItems) || shapeOf(output.schema, host.catalog).types.includes('array');
+}
+
+/** Runs a command with a toolbox, which is closed afterwards. A mistake in `--input` is the one result. */
+export async function* results(tool: Tool, globals: Globals, host: CliHost): AsyncGenerator<Envelope> {
+  const { values, switches, timeoutMs, waitMs } = globals;
+  const given = values.get('input');
+  const base =
+    given === undefined ? undefined : await (await import('./read-input.ts')).readInput(given, tool.name, host);
+  if (base && !base.ok) return yield base;
+  const input: JsonObject = await applyFlags(base?.data ?? {}, globals.others, tool, host);
+  const signal = tool.effect === 'write' ? host.stopSignal?.() : undefined;
+  const options: CallOptions = { timeoutMs, waitMs, approvalId: values.get('approval-id'), signal };
+  const toolbox: Toolbox = createToolbox(host.catalog, toolboxOptions(globals, host));
+  try {
+    if (switches.has('dry-run')) yield (await toolbox.dryRun(tool.name, input, options)) as Envelope<never>;
+    else if (!switches.has('all')) yield await toolbox.call(tool.name, input, options);
+    else
+      yield* (await import('./all-pages.ts')).wholePages(pages(toolbox, tool.name, input, options), isList(tool, host));
+  } finally {
+    await toolbox.close();
+  }
+}
+
+/** The one envelope of a command, with every page in it under `--all`. */
+export async function resultOf(tool: Tool, globals: Globals, host: CliHost): Promise<Envelope> {
+  const all = results(tool, globals, host);
+  if (globals.switches.has('all')) return (await import('./all-pages.ts')).joinPages(all, tool);
+  const { value } = await all.next();
+  await all.return(undefined);
+  return value;
+}
+
+/** Says which flag would let an unconfirmed write go ahead. */
+export function confirmationAdvice(envelope: Envelope): string | undefined {
+  if (envelope.ok || envelope.error.code !== 'NOT_CONFIRMED' || !envelope.error.preview) return undefined;
+  const { approval_id: id } = envelope.error;
+  return id
+    ? `Once a person has approved it, repeat the command with --approval-id ${id}`
+    : 'Once a person has agreed to this write, repeat the command with --yes';
+}
+
+/** Runs a tool's command, prints the result and resolves to the exit code. */
+export async function call(tool: Tool, globals: Globals, host: CliHost): Promise<number> {
+  const { format, switches, fields } = globals;
+  const real = !switches.has('dry-run');
+  const list = real && isList(tool, host);
+  const file = real ? globals.values.get('out-file') : undefined;
+  const picking = fields && (await import('./fields.ts'));
+  if (fields) picking?.checkFields(fields, tool);
+  if (file && file !== '-') (await import('./out-file.ts')).checkOutFile(file, host.cwd);
+  const pick = (envelope: Envelope): Envelope =>
+    envelope.ok && real && picking ? picking.keepFields(fields, envelope, list) : envelope;
+
+  if (list && format === 'ndjson' && switches.has('all') && !file) {
+    return (await import('./stream.ts')).streamRows(results(tool, globals, host), pick, host);
+  }
+  const envelope = pick(await resultOf(tool, globals, host));
+  if (file && envelope.ok) {
+    const { contentOf, save } = await import('./out-file.ts');
+    if (file !== '-') return print(save(file, envelope, tool, host.cwd), format, host);
+    await write(host.stdout, contentOf(envelope, tool));
+    (await import('./formats.ts')).printNotes(envelope, host);
+    return 0;
+  }
+  // Under `--out-file -` the reader takes whatever comes for the content, so a failure goes to standard error.
+  const code = await print(envelope, file === '-' ? 'table' : format, host, list);
+  const advice = confirmationAdvice(envelope);
+  if (advice) host.stderr.write(`${neutral(advice)}\n`);
+  return code;
+}

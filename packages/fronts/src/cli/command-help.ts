@@ -1,0 +1,59 @@
+import { type Reason, standalone, type Tool } from '@toolcharter/runtime';
+import {
+  describeCommand,
+  environmentOf,
+  exitCodes,
+  type FlagHelp,
+  factsOf,
+  GLOBAL_FLAGS,
+} from '@toolcharter/runtime/commands';
+import type { HelpPage } from './help.ts';
+import { footerSections, helpText, type Section } from './help-text.ts';
+import type { CliHost } from './host.ts';
+
+function flagRow(flag: FlagHelp): [string, string] {
+  const how = [
+    flag.type.includes('[]') && 'repeat for each item',
+    /\bfile\b/.test(flag.type) && '@PATH uploads a file',
+    flag.type === 'boolean' && `--no-${flag.flag.slice(2)} sends false`,
+  ];
+  const facts = [...factsOf(flag), ...how.filter(Boolean)];
+  return [
+    `${flag.flag} <${flag.type}>`,
+    [flag.description?.trim(), facts.length > 0 && `(${facts.join('; ')})`].filter(Boolean).join(' '),
+  ];
+}
+
+function impossible({ effect, failures }: Tool): Reason[] {
+  const reasons: Reason[] = effect === 'read' ? ['NOT_CONFIRMED', 'OUTCOME_UNKNOWN'] : [];
+  return failures.includes('EMPTY') ? reasons : [...reasons, 'EMPTY'];
+}
+
+/** The help of one tool's command. */
+export function commandPage(tool: Tool, host: CliHost): HelpPage {
+  const { catalog } = host;
+  const command = describeCommand(catalog.contract.name, tool, catalog);
+  const footer = {
+    globalFlags: GLOBAL_FLAGS,
+    exitCodes: exitCodes(impossible(tool)),
+    environment: environmentOf(Object.values(catalog.services).filter(({ name }) => name === tool.service)),
+  };
+  const sections: Section[] = [
+    ['Usage', [command.usage]],
+    ['Example', [command.example]],
+    ['Effect', [command.conduct]],
+    ['Flags', command.flags.map(flagRow)],
+    [
+      'Output',
+      [
+        `The envelope's data: ${command.output.type}`,
+        ...command.output.fields.map(({ name, type }): [string, string] => [name, type]),
+      ],
+    ],
+  ];
+  const paragraphs = [command.summary, command.deprecated && `Warning: ${command.deprecated}`, command.description];
+  return {
+    data: { ...command, inputSchema: standalone(tool.inputSchema, catalog), ...footer },
+    text: () => helpText(paragraphs, [...sections, ...footerSections(footer)], host),
+  };
+}

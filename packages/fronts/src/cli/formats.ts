@@ -1,0 +1,71 @@
+import {
+  type Envelope,
+  type Failure,
+  isObject,
+  itemsOf,
+  type Json,
+  type Success,
+  stringifyJson,
+} from '@toolcharter/runtime';
+import type { OutputFormat } from '@toolcharter/runtime/commands';
+import { type CliHost, write } from './host.ts';
+import { neutral } from './print.ts';
+
+/** A result's rows. `list` says that an object is only a wrapper around them. */
+export function rowsOf(data: Json, list: boolean): Json[] {
+  return list || !isObject(data) ? itemsOf(data) : [data];
+}
+
+/** One line of JSON for each row. */
+export function ndjson(rows: Json[]): string {
+  return rows.map((row) => `${stringifyJson(row)}\n`).join('');
+}
+
+/** Says on standard error what `meta` holds, for the formats that have no place for it. */
+export function printNotes({ meta }: Envelope, host: CliHost): void {
+  const notes = [
+    meta.hint,
+    meta.replayed && 'An earlier call with this key made this write, so nothing was sent.',
+    meta.next && `There is more. Pass --all, or --continue-from ${meta.next}`,
+    ...(meta.warnings ?? []).map((warning) => `Warning: ${warning}`),
+  ];
+  for (const note of notes) if (note) host.stderr.write(`${neutral(note)}\n`);
+}
+
+/** What a failure says besides its message, a line each. */
+export function detailsOf({ error, meta }: Failure): string[] {
+  const problems = (error.problems ?? []).filter(({ message }) => message !== error.message);
+  return [
+    ...problems.map(({ input, message }) => `${input}: ${message}`),
+    error.detail,
+    error.preview,
+    error.hint,
+    error.approval_id && `Approval: ${error.approval_id}`,
+    error.retry_after_seconds && `Try again in ${error.retry_after_seconds} s.`,
+    meta.idempotency_key && `Idempotency key: ${meta.idempotency_key}`,
+    ...(error.completed ?? []).map(({ tool }) => `Already done: ${tool}`),
+  ].filter((line): line is string => Boolean(line));
+}
+
+async function rowsText(format: OutputFormat, { data }: Success, list: boolean, host: CliHost): Promise<string> {
+  const rows = rowsOf(data, list);
+  if (format === 'ndjson') return ndjson(rows);
+  if (format === 'csv') return (await import('./csv.ts')).csv(rows);
+  const { table, record } = await import('./table.ts');
+  return rows[0] === data ? record(data, host) : table(rows, host);
+}
+
+/** Prints an envelope in a format other than JSON. */
+export async function printAs(format: OutputFormat, envelope: Envelope, list: boolean, host: CliHost): Promise<void> {
+  if (format === 'yaml') {
+    const { stringify } = await import('yaml');
+    // Readers of YAML 1.1 would take a plain `no` for false.
+    await write(host.stdout, stringify(envelope, { aliasDuplicateObjects: false, lineWidth: 0, compat: 'yaml-1.1' }));
+  } else if (envelope.ok) {
+    if (await write(host.stdout, await rowsText(format, envelope, list, host))) printNotes(envelope, host);
+  } else if (format === 'ndjson') await write(host.stdout, `${stringifyJson(envelope)}\n`);
+  else {
+    const lines = [`${envelope.error.code}: ${envelope.error.message}`, ...detailsOf(envelope)];
+    await write(host.stderr, `${lines.map((line) => neutral(line)).join('\n  ')}\n`);
+  }
+}

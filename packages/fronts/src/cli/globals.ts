@@ -1,0 +1,71 @@
+import { didYouMean, parseDuration } from '@toolcharter/runtime';
+import { GLOBAL_FLAGS, OUTPUT_FORMATS, type OutputFormat } from '@toolcharter/runtime/commands';
+import type { FlagToken } from './tokens.ts';
+import { UsageError } from './usage-error.ts';
+
+/** The longest that a timer can wait. */
+const MAX_MS = 2 ** 31 - 1;
+
+/** The flags that every command takes, read. */
+export interface Globals {
+  switches: Set<string>;
+  values: Map<string, string>;
+  /** Absent when none was asked for. */
+  format?: OutputFormat;
+  fields?: string[];
+  timeoutMs?: number;
+  waitMs?: number;
+  /** The flags that are left for the command. */
+  others: FlagToken[];
+}
+
+/** The error for a flag that came without its value. */
+export function needsValue(flag: string, input: string): UsageError {
+  return new UsageError(`--${flag} needs a value. Write one that starts with dashes as --${flag}=VALUE.`, input);
+}
+
+/** The error for a flag that is not among the command's own or the global ones. */
+export function unknownFlag(name: string, own: string[]): UsageError {
+  const known = [...own, ...GLOBAL_FLAGS.map(({ flag }) => flag)];
+  const guess = didYouMean(name, known).replace('"', '"--');
+  return new UsageError(`There is no flag --${name}.${guess || ' Add --help to see the flags.'}`, name);
+}
+
+function formatOf(flag: string, text: string): OutputFormat {
+  const format = OUTPUT_FORMATS.find((each) => each === text.toLowerCase());
+  if (format) return format;
+  const guess = /[./]/.test(text) ? ' To save the result, use --out-file.' : didYouMean(text, OUTPUT_FORMATS);
+  throw new UsageError(`--${flag} must be one of ${OUTPUT_FORMATS.join(', ')}.${guess}`, flag);
+}
+
+function durationOf(flag: string, text: string): number {
+  const ms = parseDuration(text);
+  if (ms && ms <= MAX_MS) return ms;
+  throw new UsageError(`--${flag} must be a number with a unit, from 1ms to 24d, such as 500ms, 10s or 2m.`, flag);
+}
+
+/** Reads the global flags. Of two values the later wins, so that one can follow a shell alias. */
+export function readGlobals(flags: FlagToken[]): Globals {
+  const globals: Globals = { switches: new Set(), values: new Map(), others: [] };
+  for (const token of flags) {
+    const { name, value } = token;
+    const known = GLOBAL_FLAGS.find(({ flag }) => flag === name);
+    if (!known) globals.others.push(token);
+    else if (!known.value) {
+      if (value === 'false') globals.switches.delete(name);
+      else if (value !== undefined && value !== 'true') throw new UsageError(`--${name} takes no value.`, name);
+      else if (name === 'human') globals.format = 'table';
+      else globals.switches.add(name);
+    } else if (!value) throw needsValue(name, name);
+    else if (name === 'format' || name === 'output') globals.format = formatOf(name, value);
+    else if (name === 'timeout') globals.timeoutMs = durationOf(name, value);
+    else if (name === 'wait') globals.waitMs = durationOf(name, value);
+    else if (name === 'fields') {
+      const fields = value.split(',').flatMap((field) => field.trim() || []);
+      if (fields.length === 0) throw needsValue(name, name);
+      globals.fields = [...(globals.fields ?? []), ...fields];
+    } else if (name === 'input' && globals.values.has(name)) throw new UsageError('--input is given twice.', name);
+    else globals.values.set(name, value);
+  }
+  return globals;
+}

@@ -1,0 +1,44 @@
+import { type Envelope, exitCodeOf, type Tool } from '@toolcharter/runtime';
+import { confirmationAdvice, resultOf } from './call.ts';
+import { detailsOf, printNotes } from './formats.ts';
+import { readGlobals } from './globals.ts';
+import { type Program, processHost } from './program.ts';
+import { failureOf } from './run.ts';
+
+/** OpenCLI's `CliError`. */
+type ErrorClass = new (code: string, message: string, hint: string | undefined, exitCode: number) => Error;
+
+/** One command as the plugin registers it. `flag` is our name for an argument that OpenCLI knows by another. */
+export interface PluginCommand {
+  tool: string;
+  args: { name: string; flag?: string }[];
+}
+
+/** The `func` of one OpenCLI command. It runs as the CLI does, so that validation and confirmation are the pipeline's. */
+export function commandFunction(
+  program: Program,
+  { tool, args }: PluginCommand,
+  CliError: ErrorClass,
+): (given: Record<string, unknown>, verbose?: boolean) => Promise<unknown> {
+  return async (given, verbose = false) => {
+    const host = processHost(program);
+    host.toolbox = { ...host.toolbox, front: 'opencli' };
+    const flags = args
+      .filter(({ name }) => Object.hasOwn(given, name))
+      .map(({ name, flag = name }) => ({ name: flag, value: String(given[name]) }));
+    let envelope: Envelope;
+    try {
+      const globals = readGlobals([...flags, { name: 'verbose', value: String(verbose) }]);
+      envelope = await resultOf(host.catalog.tool(tool) as Tool, globals, host);
+    } catch (error) {
+      envelope = failureOf(error, host, verbose);
+    }
+    if (!envelope.ok) {
+      const hint = [...detailsOf(envelope), confirmationAdvice(envelope) ?? ''].join('\n').trim();
+      throw new CliError(envelope.error.code, envelope.error.message, hint || undefined, exitCodeOf(envelope));
+    }
+    printNotes(envelope, host);
+    // OpenCLI's printers throw on a bigint, so its digits go as text.
+    return JSON.parse(JSON.stringify(envelope.data, (_, value) => (typeof value === 'bigint' ? String(value) : value)));
+  };
+}

@@ -1,0 +1,80 @@
+import {
+  type Catalog,
+  type Envelope,
+  isObject,
+  type Json,
+  type JsonObject,
+  own,
+  parseJson,
+  type Tool,
+  validate,
+} from '@toolcharter/runtime';
+import { type InputHost, readBytes } from './read-bytes.ts';
+import { UsageError } from './usage-error.ts';
+
+const wrong = (message: string): UsageError => new UsageError(message, 'input');
+
+async function textOf(given: string, host: InputHost): Promise<string> {
+  if (!given.startsWith('@')) return given;
+  const bytes = await readBytes(given.slice(1), 'input', host);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw wrong(`--input ${given} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+function parse(text: string, given: string): Json {
+  const what = given.startsWith('@') ? `--input ${given}` : '--input';
+  if (text.trim() === '') throw wrong(`${what} is empty.`);
+  try {
+    return parseJson(text);
+  } catch (error) {
+    // The parser's own message quotes the text, which may hold a secret.
+    const place = / at position \d+/.exec((error as Error).message)?.[0] ?? '';
+    const asFile = what === '--input' && !/^\s*[{[]/.test(text) ? ' To read a file, write @FILE; for a pipe, @-.' : '';
+    throw wrong(`${what} is not valid JSON${place}.${asFile}`);
+  }
+}
+
+function isEnvelope(value: JsonObject, tool: Tool): boolean {
+  if (typeof value.ok !== 'boolean' || !Object.hasOwn(value, value.ok ? 'data' : 'error')) return false;
+  return isObject(value.meta) || !Object.hasOwn(tool.inputSchema.properties, 'ok');
+}
+
+function unwrap({ ok, data, error }: JsonObject, tool: Tool, catalog: Catalog): JsonObject {
+  if (!ok) {
+    const code = isObject(error) && typeof error.code === 'string' ? ` with ${error.code.slice(0, 40)}` : '';
+    const said = isObject(error) && typeof error.message === 'string' ? ` It said: ${error.message.slice(0, 500)}` : '';
+    throw wrong(`The command before this one failed${code}, so nothing was sent.${said}`);
+  }
+  if (Array.isArray(data) && data.length !== 1) {
+    throw wrong(`The piped result is a list of ${data.length} items, and a call takes exactly one.`);
+  }
+  const item = Array.isArray(data) ? data[0] : data;
+  if (!isObject(item)) throw wrong('The piped result is not an object, so it has no fields to use as inputs.');
+  const kept = tool.inputs.flatMap(({ name }): [string, Json][] => {
+    const value = own(item, name);
+    // Replies say null for what is not set.
+    const unset = value === null && validate(tool.inputSchema.properties[name] ?? {}, null, catalog).length > 0;
+    return value === undefined || unset ? [] : [[name, value]];
+  });
+  return Object.fromEntries(kept);
+}
+
+/** Reads `--input JSON|@FILE|@-` for a tool. Of another command's envelope it keeps the fields that are the tool's inputs. */
+export async function readInput(
+  given: string,
+  toolName: string,
+  host: InputHost & { catalog: Catalog },
+): Promise<Envelope<JsonObject>> {
+  try {
+    const value = parse(await textOf(given, host), given);
+    if (!isObject(value)) throw wrong('--input must be a JSON object, with one key for each input.');
+    const tool = host.catalog.tool(toolName);
+    return { ok: true, data: tool && isEnvelope(value, tool) ? unwrap(value, tool, host.catalog) : value, meta: {} };
+  } catch (error) {
+    if (error instanceof UsageError) return error.envelope;
+    throw error;
+  }
+}

@@ -1,0 +1,45 @@
+import { GLOBAL_FLAGS } from '@toolcharter/runtime/commands';
+
+/** One flag as typed, without its dashes. */
+export interface FlagToken {
+  name: string;
+  /** What followed `=`, or else the next word, where that is not itself a flag. */
+  value?: string;
+}
+
+/** A command line, split without knowing the command. */
+export interface Tokens {
+  words: string[];
+  flags: FlagToken[];
+}
+
+// Narrow, so that `-5`, `- a list` and `--- a/file` are values.
+const FLAG = /^--([^\s=-][^\s=]*)(?:=(.*))?$/s;
+const SHORT = new Map([
+  ['-h', 'help'],
+  ['-y', 'yes'],
+]);
+
+function isSwitch(name: string): boolean {
+  return GLOBAL_FLAGS.some(({ flag, value }) => flag === name && !value);
+}
+
+/** Splits a command line. Flags may stand before, between or after the command's words. */
+export function tokenise(argv: string[]): Tokens {
+  const tokens: Tokens = { words: [], flags: [] };
+  let open: FlagToken | undefined;
+  for (const arg of argv) {
+    const [, name = SHORT.get(arg), value] = FLAG.exec(arg) ?? [];
+    if (name !== undefined) {
+      const flag = { name, value };
+      tokens.flags.push(flag);
+      open = value === undefined ? flag : undefined;
+      continue;
+    }
+    if (open && (!isSwitch(open.name) || arg === 'true' || arg === 'false')) open.value = arg;
+    // Package managers pass on the `--` that ends their own flags.
+    else if (arg !== '--') tokens.words.push(arg);
+    open = undefined;
+  }
+  return tokens;
+}

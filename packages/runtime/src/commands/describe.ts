@@ -1,0 +1,156 @@
+import { type Catalog, resolveSchema, type SchemaSource } from '../catalog.ts';
+import { stringifyJson } from '../json.ts';
+import type { Effect, Json, Schema, Tool } from '../manifest.ts';
+import { deprecationOf } from '../pipeline/resolve.ts';
+import { exampleOf } from './example.ts';
+import { type InputFlag, inputFlags, shapeOf } from './shape.ts';
+
+const MOST_CHOICES = 20;
+const LIMIT_WORDS = {
+  minimum: 'at least #',
+  exclusiveMinimum: 'above #',
+  maximum: 'at most #',
+  exclusiveMaximum: 'below #',
+  multipleOf: 'a multiple of #',
+  minLength: 'length at least #',
+  maxLength: 'length at most #',
+  minItems: '# or more items',
+  maxItems: '# or fewer items',
+  format: 'format #',
+  pattern: 'matching #',
+} as const;
+
+/** One flag of one command, or one field of a flag that is an object. */
+export interface FlagHelp extends Pick<Schema, keyof typeof LIMIT_WORDS> {
+  flag: string;
+  /** The name in `--input`, as a dotted path. */
+  input: string;
+  type: string;
+  required: boolean;
+  description?: string;
+  enum?: Json[];
+  default?: Json;
+  /** Only where the service's name for it differs from the flag. */
+  wireName?: string;
+  deprecated?: true;
+}
+
+/** What help, the reference and the skill say about one command. */
+export interface CommandHelp {
+  command: string[];
+  tool: string;
+  version: string;
+  summary: string;
+  description?: string;
+  deprecated?: string;
+  usage: string;
+  example: string;
+  effect: Effect;
+  confirm: boolean;
+  /** The effect, the confirmation and what a repeat does, in words. */
+  conduct: string;
+  flags: FlagHelp[];
+  output: { type: string; fields: { name: string; type: string }[] };
+}
+
+/** A schema's types in a few words, such as `string[]` or `integer|null`. */
+export function typeName(schema: Schema, source: SchemaSource, depth = 0): string {
+  const { types, item } = shapeOf(schema, source);
+  const names = types.map((type) => {
+    if (type !== 'array' || !item || depth > 1) return type;
+    const inner = typeName(item, source, depth + 1);
+    return inner.includes('|') ? `(${inner})[]` : `${inner}[]`;
+  });
+  return names.join('|') || 'any';
+}
+
+function flagHelp({ flag, name, schema }: InputFlag, required: boolean, source: SchemaSource): FlagHelp {
+  const resolved = resolveSchema(schema, source);
+  const { choices: own, item } = shapeOf(schema, source);
+  const choices = own.length === 0 && item ? shapeOf(item, source).choices : own;
+  const parts = [...(resolved.allOf ?? []).map((part) => resolveSchema(part, source)), resolved];
+  return {
+    flag: `--${flag}`,
+    input: name,
+    type: typeName(schema, source),
+    required,
+    description: parts.findLast((part) => part.description)?.description,
+    ...Object.fromEntries(parts.flatMap(Object.entries).filter(([key]) => Object.hasOwn(LIMIT_WORDS, key))),
+    enum: choices.length > 0 ? choices : undefined,
+    deprecated: resolved.deprecated || undefined,
+  };
+}
+
+function flagsOf(tool: Tool, source: SchemaSource): FlagHelp[] {
+  return inputFlags(tool).flatMap((given) => {
+    const input = tool.inputs.find(({ name }) => name === given.name);
+    const required = tool.inputSchema.required.includes(given.name);
+    const needed = resolveSchema(given.schema, source).required ?? [];
+    const fields = [...shapeOf(given.schema, source).fields].map(([name, schema]) => {
+      const field = { flag: `${given.flag}.${name}`, name: `${given.name}.${name}`, schema };
+      return flagHelp(field, required && needed.includes(name), source);
+    });
+    const wireName = input?.wireName === given.flag ? undefined : input?.wireName;
+    return [{ ...flagHelp(given, required, source), default: input?.default, wireName }, ...fields];
+  });
+}
+
+function conductOf({ effect, destructive, confirm, because, idempotency, paging, output }: Tool): string {
+  if (effect === 'read') {
+    const cut = paging ?? output.maxItems ?? output.maxBytes;
+    return `Read. Needs no confirmation.${cut ? ' A long result is cut: pass --all, or meta.next as --continue-from.' : ''}`;
+  }
+  return [
+    destructive ? 'Write that removes or overwrites.' : 'Write.',
+    confirm ? 'Needs confirmation: nothing is sent without --yes.' : `Needs no confirmation: ${because}`,
+    idempotency?.kind === 'natural'
+      ? 'Harmless to repeat.'
+      : 'A repeat with the same --idempotency-key never writes twice.',
+  ].join(' ');
+}
+
+/** A flag's need, choices, range, default and wire name, in words. */
+export function factsOf(flag: FlagHelp): string[] {
+  const choices =
+    flag.enum?.map((choice) => (typeof choice === 'string' && choice ? choice : stringifyJson(choice))) ?? [];
+  const more = choices.length > MOST_CHOICES ? ` and ${choices.length - MOST_CHOICES} more` : '';
+  const limits = Object.entries(LIMIT_WORDS).map(([key, words]) => {
+    const value = flag[key as keyof typeof LIMIT_WORDS];
+    return value !== undefined && words.replace('#', () => String(value));
+  });
+  return [
+    flag.required && 'required',
+    flag.deprecated && 'deprecated',
+    flag.enum && `one of ${choices.slice(0, MOST_CHOICES).join(', ')}${more}`,
+    ...limits,
+    flag.default !== undefined && `default: ${stringifyJson(flag.default)}`,
+    flag.wireName && `sent as ${flag.wireName}`,
+  ].filter((fact): fact is string => Boolean(fact));
+}
+
+/** Describes one command of a program. */
+export function describeCommand(program: string, tool: Tool, catalog: Catalog): CommandHelp {
+  const flags = flagsOf(tool, catalog);
+  const needed = flags.filter(({ required, input }) => required && !input.includes('.'));
+  const words = [...tool.command, ...needed.map(({ flag, type }) => `${flag} <${type}>`)];
+  const data = shapeOf(tool.output.schema, catalog);
+  const { fields } = data.item ? shapeOf(data.item, catalog) : data;
+  return {
+    command: tool.command,
+    tool: tool.name,
+    version: tool.version,
+    summary: tool.summary,
+    description: tool.description,
+    deprecated: deprecationOf(tool),
+    usage: [program, ...words, ...(tool.confirm ? ['--yes'] : []), '[flags]'].join(' '),
+    example: exampleOf(program, tool, catalog),
+    effect: tool.effect,
+    confirm: tool.confirm,
+    conduct: conductOf(tool),
+    flags,
+    output: {
+      type: typeName(tool.output.schema, catalog),
+      fields: [...fields].map(([name, schema]) => ({ name, type: typeName(schema, catalog) })),
+    },
+  };
+}
