@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Hono } from 'hono';
+import { fieldsOf } from './fields.ts';
 
 export interface Document {
   id: number;
@@ -40,7 +41,7 @@ export function documentsService(state: DocumentsState, account: Account): Hono 
   const app = new Hono();
 
   app.post('/login', async (c) => {
-    const { username, password } = await c.req.json().catch(() => ({}));
+    const { username, password } = await fieldsOf(c);
     if (username !== account.user || password !== account.password)
       return c.json(refusal(4010, 'The name or password is wrong.'));
     const token = randomUUID();
@@ -67,7 +68,7 @@ export function documentsService(state: DocumentsState, account: Account): Hono 
   });
 
   app.post('/documents', async (c) => {
-    const { title, text = '' } = await c.req.json().catch(() => ({}));
+    const { title, text = '' } = await fieldsOf(c);
     if (typeof title !== 'string' || typeof text !== 'string')
       return c.json(refusal(4000, 'A document needs a title.'));
     const document = { id: state.documents.length + 1, title, text };

@@ -1,4 +1,5 @@
 import { Hono } from 'hono';
+import { fieldsOf } from './fields.ts';
 
 export interface Order {
   id: number;
@@ -46,8 +47,8 @@ export function ordersService(state: OrdersState, token: string): Hono {
   });
 
   app.post('/orders', async (c) => {
-    const { item, quantity = 1 } = await c.req.json().catch(() => ({}));
-    if (typeof item !== 'string' || !Number.isInteger(quantity) || quantity < 1)
+    const { item, quantity = 1 } = await fieldsOf(c);
+    if (typeof item !== 'string' || typeof quantity !== 'number' || quantity < 1)
       return c.json({ message: 'An order needs an item and a quantity.' }, 400);
     const key = c.req.header('idempotency-key');
     const request = JSON.stringify([item, quantity]);

@@ -2,6 +2,7 @@ import type { Grant } from '../auth/types.ts';
 import type { Session } from '../bindings/types.ts';
 import { Fault, isFault } from '../fault.ts';
 import type { Service } from '../manifest.ts';
+import { withoutEcho } from './echo.ts';
 import { blankRequest } from './request.ts';
 import type { Deadline, WireReply, WireRequest } from './types.ts';
 
@@ -46,10 +47,12 @@ async function follow(
     session.debug?.(`> ${request.method} ${request.origin}${trusted ? request.target : request.target.split('?')[0]}`);
     let reply: WireReply;
     try {
-      reply = await session.transport.send(
-        trusted ? await grant.apply(request) : request,
-        deadline,
-        service.limits.maxReplyBytes,
+      const signed = trusted ? await grant.apply(request) : request;
+      reply = withoutEcho(
+        await session.transport.send(signed, deadline, service.limits.maxReplyBytes),
+        request,
+        signed,
+        session.auth,
       );
     } catch (error) {
       throw afterWrite && isFault(error) ? new Fault(error.reason, { ...error.details, maybeDone: true }) : error;

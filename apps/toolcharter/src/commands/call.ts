@@ -1,0 +1,41 @@
+import { readInput } from '@toolcharter/fronts/cli';
+import { createToolbox, exitCodeOf, stringifyJson } from '@toolcharter/runtime';
+import { adapterLoaders } from '../adapters.ts';
+import { admitted, contractCatalog } from '../admitted.ts';
+import type { Command } from '../command.ts';
+
+export default {
+  words: ['TOOL'],
+  flags: {
+    contract: { value: 'NAME', help: 'The contract that allows the tool', required: true },
+    input: { value: 'JSON|@FILE|@-', help: 'The input, as a JSON object' },
+    yes: { help: 'Confirm a write' },
+    'idempotency-key': { value: 'KEY', help: 'Repeating a write with its key does it once' },
+    'dry-run': { help: 'Print the request, with secrets masked, and send nothing' },
+    profile: { value: 'NAME', help: 'The named settings to use' },
+    'base-url': { value: 'URL', help: "The service's address" },
+    verbose: { help: 'Trace to stderr' },
+  },
+  async run({ dir, words: [tool = ''], flags, switches }, host) {
+    const compilation = await admitted(dir, host);
+    const catalog = contractCatalog(compilation.manifest, flags.contract as string);
+    const toolbox = createToolbox(catalog, {
+      env: host.env,
+      front: 'call',
+      now: host.now,
+      profile: flags.profile,
+      baseUrl: flags['base-url'],
+      confirm: () => switches.has('yes'),
+      adapters: adapterLoaders(compilation, host),
+      debug: switches.has('verbose') ? (line) => host.stderr.write(`${line}\n`) : undefined,
+    });
+    const input = await readInput(flags.input ?? '{}', tool, { cwd: host.cwd, stdin: host.stdin, catalog });
+    const options = { idempotencyKey: flags['idempotency-key'], signal: host.stopSignal() };
+    const envelope = input.ok
+      ? await toolbox[switches.has('dry-run') ? 'dryRun' : 'call'](tool, input.data, options)
+      : input;
+    await toolbox.close();
+    host.stdout.write(`${stringifyJson(envelope)}\n`);
+    return exitCodeOf(envelope);
+  },
+} satisfies Command;
