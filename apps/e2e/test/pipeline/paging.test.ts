@@ -1,0 +1,126 @@
+import { pages } from '@toolcharter/runtime';
+import { describe, expect, test } from 'vitest';
+import { rig, serve } from './rig.ts';
+
+const ITEMS = Array.from({ length: 47 }, (_, id) => ({ id, name: `项目 ${id}` }));
+const CAP = 6;
+const sizeOf = (query) => Math.min(Number(query.limit ?? CAP), CAP);
+const byPage = ({ query }) => ITEMS.slice((Number(query.page ?? 1) - 1) * sizeOf(query)).slice(0, sizeOf(query));
+
+function linking(target) {
+  return (request, response) => {
+    const from = Number(request.query.after ?? request.query.opaque ?? 0);
+    if (from + CAP < ITEMS.length)
+      response.setHeader('link', `</x,y>; rel="first", <${target(from + CAP)}>; title="a, b"; rel="next"`);
+    return ITEMS.slice(from, from + CAP);
+  };
+}
+
+// Every server caps its pages without saying so.
+const STYLES = {
+  page: [{ paging: { style: 'page', page: 'page', size: 'limit' } }, byPage],
+  offset: [
+    { paging: { style: 'offset', offset: 'offset', size: 'limit' } },
+    ({ query }) => ITEMS.slice(Number(query.offset ?? 0)).slice(0, sizeOf(query)),
+  ],
+  cursor: [
+    { paging: { style: 'cursor', cursor: 'cursor', next: 'next', size: 'limit' }, output: { from: 'items' } },
+    ({ query }) => {
+      const end = Number(query.cursor ?? 0) + sizeOf(query);
+      return { items: ITEMS.slice(Number(query.cursor ?? 0), end), next: end < ITEMS.length ? String(end) : null };
+    },
+  ],
+  link: [{ paging: { style: 'link' } }, linking((from) => `/items?after=${from}`)],
+  'opaque link': [{ paging: { style: 'link' } }, linking((from) => `/elsewhere?opaque=${from}`)],
+};
+
+const all = async (...args) => {
+  const envelopes = [];
+  for await (const envelope of pages(...args)) envelopes.push(envelope);
+  return envelopes;
+};
+
+describe.each(Object.entries(STYLES))('%s paging', (_, [spec, handler]) => {
+  test.for([
+    {},
+    { maxItems: 4 },
+    { maxItems: 12 },
+    { maxItems: 20 },
+    { maxItems: 47 },
+    { maxItems: 20, maxBytes: 150 },
+  ])('skips and repeats nothing with %j', async (limits) => {
+    const { toolbox } = await rig({ list: { ...spec, output: { ...spec.output, ...limits } } }, handler);
+    const envelopes = await all(toolbox, 'list');
+    expect(envelopes.flatMap(({ data }) => data)).toEqual(ITEMS);
+    expect(envelopes.map(({ meta }) => meta.has_more)).toEqual(
+      envelopes.map((_, index) => index < envelopes.length - 1),
+    );
+    if (limits.maxItems && !limits.maxBytes) expect(envelopes).toHaveLength(Math.ceil(ITEMS.length / limits.maxItems));
+    for (const { data } of envelopes)
+      expect(Buffer.byteLength(JSON.stringify(data))).toBeLessThanOrEqual(limits.maxBytes ?? Infinity);
+  });
+});
+
+test('a server that ignores the page number gives its items once', async () => {
+  const { toolbox } = await rig({ list: { ...STYLES.page[0], output: { maxItems: 20 } } }, () => ITEMS.slice(0, 5));
+  expect(await toolbox.call('list')).toMatchObject({ data: ITEMS.slice(0, 5), meta: { has_more: false } });
+});
+
+test('a link to another origin is not followed', async () => {
+  const other = await serve(() => []);
+  const { toolbox } = await rig(
+    { list: { paging: { style: 'link' }, output: { maxItems: 20 } } },
+    linking((from) => `${other.url}/more?opaque=${from}`),
+  );
+  const envelopes = await all(toolbox, 'list');
+  expect(envelopes.map(({ ok }) => ok)).toEqual([true, false]);
+  expect(other.requests).toEqual([]);
+});
+
+test('a position cannot be used with other input, or forged to set a parameter', async () => {
+  const { toolbox, requests } = await rig({ list: STYLES.link[0] }, STYLES.link[1]);
+  const { next } = (await toolbox.call('list')).meta;
+  const forge = (page) =>
+    Buffer.from(JSON.stringify(JSON.parse(Buffer.from(next, 'base64url').toString()).with(3, page))).toString(
+      'base64url',
+    );
+  for (const input of [
+    { q: 'x', continue_from: next },
+    { continue_from: forge({ '#': '1', sudo: 'admin' }) },
+    { continue_from: 'http://127.0.0.1/' },
+  ]) {
+    expect((await toolbox.call('list', input)).error).toMatchObject({
+      code: 'INVALID_ARGS',
+      problems: [{ input: 'continue_from' }],
+    });
+  }
+  expect(requests).toHaveLength(1);
+});
+
+test('text is cut between characters', async () => {
+  const text = '你好😀 wörld\n'.repeat(20);
+  const { toolbox } = await rig({ read: { output: { text: 'text', maxBytes: 25 } } }, (_, response) =>
+    response.setHeader('content-type', 'text/plain').end(text),
+  );
+  const pieces = (await all(toolbox, 'read')).map(({ data }) => data.text);
+  expect(pieces.join('')).toBe(text);
+  expect(pieces.filter((piece) => Buffer.byteLength(piece) > 25)).toEqual([]);
+});
+
+test("a front's limits apply only where the Tool Spec states none", async () => {
+  const { toolbox } = await rig({ bare: {}, stated: { output: { maxItems: 30 } } }, () => ITEMS);
+  const options = { limits: { maxItems: 20 } };
+  expect((await toolbox.call('bare')).data).toHaveLength(47);
+  expect((await all(toolbox, 'bare', {}, options)).map(({ data }) => data.length)).toEqual([20, 20, 7]);
+  expect((await toolbox.call('stated', {}, options)).data).toHaveLength(30);
+});
+
+test('a large object is cut along its list, and a value that cannot be comes as slices of its JSON', async () => {
+  const huge = { id: 1, text: '长'.repeat(200) };
+  const { toolbox } = await rig({ read: { output: { maxBytes: 200 } } }, ({ query }) =>
+    query.q ? [ITEMS[0], huge, ITEMS[1]] : { total: 47, items: ITEMS },
+  );
+  expect((await all(toolbox, 'read')).flatMap(({ data }) => data.items)).toEqual(ITEMS);
+  const pieces = (await all(toolbox, 'read', { q: 'huge' })).map(({ data }) => data);
+  expect([pieces[0], JSON.parse(pieces.slice(1, -1).join('')), pieces.at(-1)]).toEqual([[ITEMS[0]], huge, [ITEMS[1]]]);
+});
