@@ -32,6 +32,8 @@ export interface CallOptions {
   confirm?: Confirm;
   /** The same as the input `idempotency_key`. */
   idempotencyKey?: string;
+  /** The key of a write whose caller gives none. A gateway's client sends one, to know it if the reply is lost. */
+  spareKey?: string;
   /** Who is calling. It scopes keys and appears in the audit log. */
   caller?: string;
   /** Limits for a tool whose spec states none. */

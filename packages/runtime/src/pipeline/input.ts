@@ -21,8 +21,8 @@ export function badInput(input: string, message: string): Fault {
   return new Fault('INVALID_ARGS', { problems: [{ input, message }] });
 }
 
-// What is validated, confirmed and sent is this copy, so the caller cannot change it in between.
-function copy(value: unknown, path: string[]): Json {
+/** A value as JSON. What is validated, confirmed and sent is this copy, so the caller cannot change it in between. */
+export function copy(value: unknown, path: string[]): Json {
   if (path.length > MAX_DEPTH) throw badInput(path[0] as string, `must not be nested more than ${MAX_DEPTH} deep`);
   if (typeof value === 'string') {
     if (/\p{Cs}/u.test(value)) throw badInput(path.join('.'), 'must not hold half of a Unicode surrogate pair');

@@ -145,9 +145,9 @@ export async function write(call: Call): Promise<Success> {
   // A value that cannot travel is refused before a person is asked about it.
   if (tool.confirm && tool.binding.kind === 'http') buildRequest(tool.binding, call);
   const ledger = session.options.ledger ?? fileLedger(`${session.settings.home}/ledger`);
-  const draft = draftOf(call, call.key ?? builtin('node:crypto').randomUUID());
+  const draft = draftOf(call, call.key ?? call.options.spareKey ?? builtin('node:crypto').randomUUID());
   for (let round = 0; ; round++) {
-    const entry = call.keyIsCallers ? await settledEntry(call, ledger, draft) : undefined;
+    const entry = call.keyIsCallers || round > 0 ? await settledEntry(call, ledger, draft) : undefined;
     const earlier = await replay(call, ledger, entry);
     if (earlier) return earlier;
     if (round === 0) await confirm(call);

@@ -1,11 +1,12 @@
 import { builtin } from '../builtin.ts';
 import type { Catalog } from '../catalog.ts';
-import { type Envelope, failure, type Meta } from '../envelope.ts';
+import { type Envelope, type Failure, failure } from '../envelope.ts';
 import { Fault, toFault } from '../fault.ts';
-import { isObject, stringifyJson } from '../json.ts';
-import type { Tool } from '../manifest.ts';
+import { isObject, own, stringifyJson } from '../json.ts';
+import type { Json, Tool } from '../manifest.ts';
 import { KEY_INPUT } from '../names.ts';
-import { sentenceFor } from '../reasons.ts';
+import { badInput, copy } from '../pipeline/input.ts';
+import { isRetryable, sentenceFor } from '../reasons.ts';
 import { didYouMean } from '../suggest.ts';
 import type { CallOptions, DryRun, Toolbox, ToolboxOptions } from '../toolbox-types.ts';
 import { connect } from './connection.ts';
@@ -13,11 +14,12 @@ import { ANY_APPROVAL, GATEWAY_HEADERS, LONGEST_POLL_MS } from './protocol.ts';
 
 // Room beyond each attempt for the gateway's waits between retries, its store and the network.
 const SLACK_MS = 10_000;
+const POLL_AGAIN_MS = 500;
 
 /** Longer than the gateway should need, so that it is the gateway that reports a slow service. */
 function patienceFor(tool: Tool, call: CallOptions): number {
   const attempts = tool.retry.times + (tool.idempotency?.kind === 'marker' ? 2 : 1);
-  return ((call.timeoutMs ?? tool.timeoutMs) + SLACK_MS) * attempts;
+  return (Math.min(call.timeoutMs ?? Infinity, tool.timeoutMs) + SLACK_MS) * attempts;
 }
 
 function headersFor(contract: string, tool: Tool, call: CallOptions, spareKey?: string): Record<string, string> {
@@ -36,12 +38,12 @@ function headersFor(contract: string, tool: Tool, call: CallOptions, spareKey?: 
   );
 }
 
-function bodyOf(input: unknown): string {
-  try {
-    return stringifyJson(input) ?? 'null';
-  } catch {
-    throw new Fault('INVALID_ARGS', { problems: [{ input: '', message: 'must be plain JSON data' }] });
-  }
+/** A copy of the input, with a write's key inside, because a key may hold text that a header cannot. */
+function bodyOf(tool: Tool, input: unknown, key: string | undefined): Json {
+  const body = copy(input ?? {}, []);
+  if (tool.effect !== 'write' || key === undefined || !isObject(body)) return body;
+  if ((own(body, KEY_INPUT) ?? key) !== key) throw badInput(KEY_INPUT, 'was given twice, with different values');
+  return { ...body, [KEY_INPUT]: key };
 }
 
 /**
@@ -56,48 +58,39 @@ export function remoteToolbox(
   const { name: contract, say } = catalog.contract;
   const connection = connect(gateway, options);
 
-  function ended(error: unknown, meta: Meta, writeKey?: string): Envelope {
+  function failed(error: unknown, tool?: Tool, writeKey?: string): Failure {
     const { reason, details } = toFault(error);
+    const meta = tool ? { tool: tool.name, version: tool.version } : {};
     if (details.debug) options.debug?.(`gateway: ${details.debug}`);
-    if (writeKey === undefined || !details.maybeDone) {
-      const hint =
-        details.hint ?? (reason === 'NETWORK' || reason === 'TIMEOUT' ? 'The gateway did not answer.' : undefined);
-      return failure(
-        reason,
-        sentenceFor(say, reason),
-        { ...(hint && { hint }), ...(details.problems && { problems: details.problems }) },
-        meta,
-      );
+    if (writeKey !== undefined && details.maybeDone) {
+      const hint = `The gateway's answer was lost. Send the same call with this ${KEY_INPUT}: it will not write twice.`;
+      const message = sentenceFor(say, 'OUTCOME_UNKNOWN', reason);
+      return failure('OUTCOME_UNKNOWN', message, { cause: reason, hint }, { ...meta, idempotency_key: writeKey });
     }
-    const hint = `The gateway's answer was lost. Send the same call with this ${KEY_INPUT}: it will not write twice.`;
+    const { hint, problems } = details;
+    const silence = isRetryable(reason) && { retry_after_seconds: 1, hint: 'The gateway did not answer.' };
     return failure(
-      'OUTCOME_UNKNOWN',
-      sentenceFor(say, 'OUTCOME_UNKNOWN', reason),
-      { cause: reason, hint },
-      { ...meta, idempotency_key: writeKey },
+      reason,
+      sentenceFor(say, reason),
+      { ...silence, ...(hint && { hint }), ...(problems && { problems }) },
+      meta,
     );
   }
 
-  async function send(route: 'tools' | 'dry-runs', name: string, input: unknown, call: CallOptions): Promise<Envelope> {
-    const tool = catalog.tool(name);
-    if (!tool)
-      return failure('UNKNOWN_TOOL', sentenceFor(say, 'UNKNOWN_TOOL') + didYouMean(String(name), catalog.names()));
+  async function send(route: 'tools' | 'dry-runs', tool: Tool, body: Json, call: CallOptions): Promise<Envelope> {
     const writes = tool.effect === 'write' && route === 'tools';
-    // In the body, because a key may hold text that a header cannot.
-    const keyed = tool.effect === 'write' && isObject(input) && call.idempotencyKey !== undefined;
-    const sent = keyed ? { ...input, [KEY_INPUT]: input[KEY_INPUT] ?? call.idempotencyKey } : input;
-    const given = isObject(sent) ? sent[KEY_INPUT] : undefined;
+    const given = isObject(body) ? own(body, KEY_INPUT) : undefined;
     const spareKey = writes && typeof given !== 'string' ? builtin('node:crypto').randomUUID() : undefined;
     try {
       return await connection.ask({
         path: `/v1/${route}/${tool.name}`,
         headers: headersFor(contract, tool, call, spareKey),
-        body: bodyOf(sent),
+        body: stringifyJson(body),
         timeoutMs: patienceFor(tool, call),
         signal: call.signal,
       });
     } catch (error) {
-      return ended(error, { tool: tool.name, version: tool.version }, writes ? (spareKey ?? String(given)) : undefined);
+      return failed(error, tool, writes ? (spareKey ?? String(given)) : undefined);
     }
   }
 
@@ -110,22 +103,30 @@ export function remoteToolbox(
       if (reply?.ok && isObject(reply.data) && reply.data.state === 'pending') continue;
       if (reply && (reply.ok || !reply.error.retryable)) return reply.ok;
       // A replica is restarting, or its store is away.
-      await new Promise((resolve) => setTimeout(resolve, signal?.aborted ? 0 : Math.min(left, 500)));
+      if (!signal?.aborted) await new Promise((resolve) => setTimeout(resolve, Math.min(left, POLL_AGAIN_MS)));
     }
     return false;
   }
 
-  return {
-    catalog,
-    async call(name, input = {}, call = {}) {
-      const first = await send('tools', name, input, call);
+  async function run(route: 'tools' | 'dry-runs', name: string, input: unknown, call: CallOptions): Promise<Envelope> {
+    const tool = catalog.tool(String(name));
+    try {
+      if (!tool) throw new Fault('UNKNOWN_TOOL', { hint: didYouMean(String(name), catalog.names()).trim() });
+      const body = bodyOf(tool, input, call.idempotencyKey);
+      const first = await send(route, tool, body, call);
       const approvalId = first.ok ? undefined : first.error.approval_id;
       const until = Date.now() + (call.waitMs ?? gateway.waitMs ?? 0);
       if (approvalId === undefined || !(await decided(approvalId, until, call.signal))) return first;
-      return send('tools', name, input, { ...call, approvalId });
-    },
-    dryRun: (name, input = {}, call = {}) =>
-      send('dry-runs', name, input, call) as unknown as Promise<Envelope<DryRun>>,
+      return await send(route, tool, body, { ...call, approvalId });
+    } catch (error) {
+      return failed(error, tool);
+    }
+  }
+
+  return {
+    catalog,
+    call: (name, input, call = {}) => run('tools', name, input, call),
+    dryRun: (name, input, call = {}) => run('dry-runs', name, input, call) as unknown as Promise<Envelope<DryRun>>,
     async close() {
       await connection.close();
     },
