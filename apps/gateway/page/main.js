@@ -1,0 +1,106 @@
+import { ask, session } from './api.js';
+import { refreshDecisions, refreshPending } from './approvals.js';
+import { refreshAudit } from './audit.js';
+import { refreshCharts } from './charts.js';
+import { refreshContracts } from './contracts.js';
+import { byId } from './dom.js';
+
+const TICK_MS = 1000;
+const TICKS_PER_VIEW_REFRESH = 5;
+const TYPING_MS = 200;
+
+/** @type {Map<string, (asked: boolean) => Promise<void>>} */
+const VIEWS = new Map([
+  ['approvals', refreshDecisions],
+  ['audit', refreshAudit],
+  ['charts', refreshCharts],
+  ['contracts', refreshContracts],
+]);
+
+let signedIn = false;
+let typing = 0;
+
+const currentView = () => (VIEWS.has(location.hash.slice(1)) ? location.hash.slice(1) : 'approvals');
+
+function show() {
+  byId('sign-in').hidden = signedIn || session.token() !== null;
+  byId('account').hidden = document.querySelector('nav').hidden = !signedIn;
+  for (const view of VIEWS.keys()) {
+    const current = signedIn && view === currentView();
+    byId(`view-${view}`).hidden = !current;
+    document.querySelector(`nav a[href="#${view}"]`).setAttribute('aria-current', current ? 'page' : 'false');
+  }
+}
+
+/**
+ * Runs a step, and shows what went wrong until a step succeeds. A token that is refused signs the person out.
+ * @param {() => Promise<unknown>} step
+ */
+async function attempt(step) {
+  try {
+    await step();
+    byId('trouble').hidden = true;
+  } catch (error) {
+    const refused = error.status === 401 || error.status === 403;
+    const message = refused ? error.message : `${error.message} What you see may be out of date.`;
+    if (byId('trouble').textContent !== message) byId('trouble').textContent = message;
+    byId('trouble').hidden = false;
+    if (!refused) return;
+    session.end();
+    signedIn = false;
+    show();
+  }
+}
+
+const refreshView = (asked = true) => VIEWS.get(currentView())?.(asked);
+
+async function signIn() {
+  byId('name').textContent = (await ask('me')).data.name;
+  await Promise.all([refreshPending(), refreshContracts(), refreshView()]);
+  signedIn = true;
+  show();
+}
+
+/** A sign-in link holds its token in the fragment, which must not stay in the address bar. */
+function tookTokenFromLink() {
+  const token = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (!token) return false;
+  session.start(token);
+  history.replaceState(null, '', location.pathname);
+  signedIn = false;
+  return true;
+}
+
+addEventListener('hashchange', () => {
+  const linked = tookTokenFromLink();
+  show();
+  if (linked) attempt(signIn);
+  else if (signedIn) attempt(async () => refreshView());
+});
+
+for (const form of document.forms) form.addEventListener('submit', (event) => event.preventDefault());
+for (const filters of document.querySelectorAll('.filters')) {
+  filters.addEventListener('input', () => {
+    clearTimeout(typing);
+    typing = setTimeout(attempt, TYPING_MS, refreshView);
+  });
+}
+byId('sign-in').addEventListener('submit', ({ target: form }) => {
+  session.start(form.elements.token.value);
+  form.reset();
+  attempt(signIn);
+});
+byId('sign-out').addEventListener('click', () => {
+  session.end();
+  location.reload();
+});
+
+tookTokenFromLink();
+show();
+// Asking each second needs no held connection, so it works through any proxy and on any replica.
+for (let tick = 0; ; tick++) {
+  const viewIsDue = tick % TICKS_PER_VIEW_REFRESH === 0 && !document.hidden;
+  if (signedIn) await attempt(() => Promise.all([refreshPending(), viewIsDue && refreshView(false)]));
+  else if (session.token() !== null) await attempt(signIn);
+  await new Promise((resolve) => setTimeout(resolve, TICK_MS));
+}

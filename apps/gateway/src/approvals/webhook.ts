@@ -1,0 +1,64 @@
+import { createHmac } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stringifyJson } from '@toolcharter/runtime';
+import { SettingError, webAddress } from '../options.ts';
+import type { Approval } from '../state/types.ts';
+import { summaryOf } from './views.ts';
+
+const WAITS_MS = [0, 1000, 5000];
+const ANSWER_MS = 5000;
+
+// Chat services read `text` as markup, in which a caller's words could hide a link or call on everyone.
+function inertInChat(text: string): string {
+  const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  return `\`${escaped.replaceAll('`', "'")}\``;
+}
+
+/** Announces pending approvals, with three tries. A failure is logged and never touches the call. */
+export function webhookFor(
+  { url, secret }: { url: string; secret?: string },
+  pageUrl: () => string,
+  log: (line: string) => void,
+): (approval: Approval) => Promise<void> {
+  const address = webAddress(url, "The webhook's URL");
+  if (address.username || address.password)
+    throw new SettingError("The webhook's URL cannot hold a user or a password.");
+
+  function post(body: string): Promise<Response> {
+    const time = Math.floor(Date.now() / 1000);
+    const signature = secret && `t=${time},v1=${createHmac('sha256', secret).update(`${time}.${body}`).digest('hex')}`;
+    const headers = { 'content-type': 'application/json', ...(signature && { 'toolcharter-signature': signature }) };
+    return fetch(address, {
+      method: 'POST',
+      headers,
+      body,
+      redirect: 'manual',
+      signal: AbortSignal.timeout(ANSWER_MS),
+    });
+  }
+
+  return async (approval) => {
+    const text = `A write waits for approval: ${inertInChat(`${approval.caller}: ${approval.preview}`)} ${pageUrl()}`;
+    const body = stringifyJson({
+      format: 1,
+      event: 'approval.pending',
+      text,
+      url: pageUrl(),
+      approval: summaryOf(approval),
+    });
+    let problem = '';
+    for (const wait of WAITS_MS) {
+      await sleep(wait, undefined, { ref: false });
+      try {
+        const reply = await post(body);
+        await reply.body?.cancel();
+        if (reply.ok) return;
+        problem = `it answered ${reply.status}`;
+      } catch (error) {
+        problem = (error as Error).message;
+      }
+    }
+    // The path of a chat service's webhook is its secret.
+    log(`The webhook at ${address.host} was not told of approval ${approval.id}: ${problem}`);
+  };
+}

@@ -1,0 +1,87 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  ANY_APPROVAL,
+  type CallOptions,
+  type Confirm,
+  type Envelope,
+  isObject,
+  KEY_INPUT,
+  own,
+  type Toolbox,
+} from '@toolcharter/runtime';
+import type { Verdict } from './approvals/approvals.ts';
+import type { Context } from './context.ts';
+import type { Agent } from './identity/principal.ts';
+import { Refusal } from './refusal.ts';
+
+// Long enough for the request that spent an approval to claim its key, after which a repeat waits for its result.
+const CLAIM_MS = 250;
+
+/** What a caller may ask of one call. Who it is comes from its token, and confirming is not its to do. */
+export type Wishes = Pick<CallOptions, 'idempotencyKey' | 'spareKey' | 'approvalId' | 'limits' | 'timeoutMs'>;
+
+/** The toolbox of an agent's contract. */
+export function toolboxOf(context: Context, agent: Agent): Toolbox {
+  const toolbox = context.toolboxes.of(agent.contract);
+  if (toolbox) return toolbox;
+  throw new Refusal(
+    403,
+    'FORBIDDEN',
+    `This token is for the contract "${agent.contract}", which this gateway does not serve.`,
+  );
+}
+
+/** Says what to do next, and never how to approve. */
+function hintFor({ outcome, approval }: Verdict, presented: string | undefined): string {
+  if (outcome === 'declined') return 'A person declined this write. Do not send it again unless you are asked to.';
+  if (outcome === 'used') return 'This approval has been used. To ask for another, send the call without it.';
+  const how = presented === ANY_APPROVAL ? '' : ', with this approval_id as its Approval-Id';
+  if (approval.state === 'approved') return `A person has approved this write. Send the same call again${how}.`;
+  const stale = presented && presented !== ANY_APPROVAL && presented !== approval.id;
+  const why = stale ? 'The approval that you sent is used, expired, or for another call. ' : '';
+  return `${why}A person has been asked. When they have approved, send exactly the same call again${how}.`;
+}
+
+async function write(
+  context: Context,
+  toolbox: Toolbox,
+  name: string,
+  input: unknown,
+  options: CallOptions & { caller: string },
+): Promise<Envelope> {
+  const { caller, approvalId } = options;
+  const given = isObject(input) ? own(input, KEY_INPUT) : undefined;
+  const key = typeof given === 'string' ? given : options.idempotencyKey;
+  const last: { verdict?: Verdict } = {};
+  const confirm: Confirm = async (confirmation) => {
+    const destructive = toolbox.catalog.tool(confirmation.tool)?.destructive ?? false;
+    last.verdict = await context.approvals.present({ confirmation, caller, destructive, approvalId, key });
+    const { outcome, approval } = last.verdict;
+    if (outcome === 'spent') return { approvedBy: approval.decidedBy as string };
+    return outcome === 'waiting' && { pending: approval.id };
+  };
+  let envelope = await toolbox.call(name, input, { ...options, confirm });
+  if (last.verdict?.outcome === 'used') {
+    await sleep(CLAIM_MS);
+    envelope = await toolbox.call(name, input, { ...options, confirm });
+  }
+  if (envelope.ok || envelope.error.code !== 'NOT_CONFIRMED' || !last.verdict) return envelope;
+  return { ...envelope, error: { ...envelope.error, hint: hintFor(last.verdict, approvalId) } };
+}
+
+/** One call by an agent, for every front of the gateway. It runs to its end even if the caller hangs up. */
+export function callAs(
+  context: Context,
+  agent: Agent,
+  name: string,
+  input: unknown,
+  wishes: Wishes,
+): Promise<Envelope> {
+  const toolbox = toolboxOf(context, agent);
+  const tool = toolbox.catalog.tool(name);
+  const timeoutMs = tool && wishes.timeoutMs && Math.min(wishes.timeoutMs, tool.timeoutMs);
+  const options = { ...wishes, timeoutMs, caller: agent.name };
+  return context.toolboxes.during(
+    tool?.effect === 'write' ? write(context, toolbox, name, input, options) : toolbox.call(name, input, options),
+  );
+}

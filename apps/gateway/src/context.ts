@@ -1,0 +1,21 @@
+import type { Approvals } from './approvals/approvals.ts';
+import type { Metrics } from './metrics.ts';
+import type { GatewayOptions, Limits } from './options.ts';
+import type { State } from './state/types.ts';
+import type { Toolboxes } from './toolboxes.ts';
+
+/** What the routes of one running gateway share. */
+export interface Context {
+  readonly options: GatewayOptions;
+  readonly limits: Limits;
+  readonly state: State;
+  readonly approvals: Approvals;
+  readonly metrics: Metrics;
+  /** Replaced by a reload. */
+  toolboxes: Toolboxes;
+  draining: boolean;
+  /** The address that people use, with no slash at its end. */
+  publicUrl(): string;
+  now(): number;
+  log(line: string): void;
+}

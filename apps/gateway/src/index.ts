@@ -1,0 +1,12 @@
+export { type Gateway, linkWith, startGateway } from './gateway.ts';
+export { revoke } from './identity/revoke.ts';
+export { type Grant, issueToken } from './identity/tokens.ts';
+export {
+  type Contracts,
+  type GatewayOptions,
+  type Limits,
+  type OidcOptions,
+  SettingError,
+  type StateOptions,
+} from './options.ts';
+export { openLedger } from './state/open.ts';

@@ -1,0 +1,88 @@
+import type { Env, Manifest, ToolboxOptions } from '@toolcharter/runtime';
+
+/** Contracts that have passed the check, and the code that their tools are bound to. */
+export interface Contracts {
+  manifest: Manifest;
+  adapters?: ToolboxOptions['adapters'];
+}
+
+/** How tokens from an OpenID Connect provider are read. Claims may be dotted paths. */
+export interface OidcOptions {
+  issuer: string;
+  audience: string;
+  /** Names an agent's contract. Default: `toolcharter_contract`. */
+  contractClaim?: string;
+  /** Makes a person an approver when it is, or lists, the value. Default: `groups` and `toolcharter-approvers`. */
+  approver?: { claim: string; value: string };
+  /** What an approver is called in the record. Default: `email`, else `sub`. */
+  nameClaim?: string;
+}
+
+export interface Limits {
+  maxBodyBytes: number;
+  /** For each caller or approver, over all replicas. */
+  requestsPerMinute: number;
+  /** How many writes one caller may have waiting. */
+  maxPending: number;
+  /** How long a person has to decide, and then how long the caller has to use the approval. */
+  approvalTtlMs: number;
+  /** How long `close` waits for calls in flight. */
+  drainMs: number;
+}
+
+/** The limits that apply unless `GatewayOptions.limits` replaces them. */
+export const DEFAULT_LIMITS: Limits = {
+  maxBodyBytes: 1_048_576,
+  requestsPerMinute: 120_000,
+  maxPending: 1000,
+  approvalTtlMs: 3_600_000,
+  drainMs: 30_000,
+};
+
+/** Where the gateway keeps its state. */
+export interface StateOptions {
+  /** Services' settings and secrets, and `TOOLCHARTER_HOME`. */
+  env: Env;
+  home?: string;
+  /** A Redis or Valkey URL. Without one, state is on local disk. */
+  store?: string;
+  /** The operator's log. */
+  log?: (line: string) => void;
+}
+
+export interface GatewayOptions extends StateOptions, Contracts {
+  /** Signs and verifies tokens. */
+  secret: string | undefined;
+  /** Default: any free port. */
+  port?: number;
+  /** Default: `127.0.0.1`. */
+  host?: string;
+  /** The addresses that callers and approvers use, when a name or a proxy is in front. The first goes in links. */
+  publicUrls?: string[];
+  oidc?: OidcOptions;
+  /** Told of each new pending approval. With a secret, each request is signed. */
+  webhook?: { url: string; secret?: string };
+  /** When set, `/metrics` needs it as a bearer token. */
+  metricsToken?: string;
+  limits?: Partial<Limits>;
+  /** Passed to each contract's toolbox. */
+  toolbox?: Pick<ToolboxOptions, 'profile' | 'baseUrl' | 'secrets' | 'signers' | 'debug' | 'sleep'>;
+  /** The folder of the approvers' page, for a bundle that has moved it. */
+  pageFolder?: string;
+  now?: () => number;
+}
+
+/** A setting that the gateway cannot work with. The message says what would be right. */
+export class SettingError extends Error {}
+
+/** Parses an http or https address, or says which setting is wrong. */
+export function webAddress(text: string, what: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol === 'https:' || url?.protocol === 'http:') return url;
+  throw new SettingError(`${what} must start with https:// or http://.`);
+}
+
+/** Whether a host name or address means this machine. */
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/.test(hostname);
+}

@@ -1,0 +1,51 @@
+import type { FastifyRequest } from 'fastify';
+import type { Context } from '../context.ts';
+import type { Agent, Principal } from '../identity/principal.ts';
+import { createVerifier, unauthorised } from '../identity/verifier.ts';
+import { Refusal } from '../refusal.ts';
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Set on routes that need a token. */
+    principal: Principal;
+  }
+}
+
+type Guard = { onRequest(request: FastifyRequest): Promise<void> };
+
+/** Route options that admit one role. They run before the body is read. */
+export type Access = Record<Principal['role'], Guard>;
+
+const WRONG_ROLE = {
+  approver: "Only an approver's token can do this. An agent's token can approve nothing.",
+  agent: "An approver's token calls no tools. Use a token for a contract.",
+};
+
+/** The checks on every request with a token: signature, expiry, revocation, rate and role. */
+export function createAccess({ options, limits, state, now, log }: Context, key: Uint8Array): Access {
+  const verify = createVerifier(key, options.oidc, now, log);
+  const guard = (role: Principal['role']): Guard => ({
+    async onRequest(request) {
+      const principal = await verify(request.headers.authorization);
+      const { revokedUpTo, requests, minuteEndsInMs } = await state.standing(
+        `${principal.role}:${principal.name}`,
+        principal.revocationIds,
+      );
+      if (principal.issuedAt <= revokedUpTo) throw unauthorised('This token has been revoked.');
+      if (requests > limits.requestsPerMinute) {
+        const message = `This gateway takes ${limits.requestsPerMinute} requests a minute from each caller.`;
+        throw new Refusal(429, 'RATE_LIMITED', message, {
+          retry_after_seconds: Math.max(1, Math.ceil(minuteEndsInMs / 1000)),
+        });
+      }
+      if (principal.role !== role) throw new Refusal(403, 'FORBIDDEN', WRONG_ROLE[role]);
+      request.principal = principal;
+    },
+  });
+  return { agent: guard('agent'), approver: guard('approver') };
+}
+
+/** The agent behind a request on a route that admits only agents. */
+export function agentOf(request: FastifyRequest): Agent {
+  return request.principal as Agent;
+}

@@ -1,0 +1,82 @@
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { type AuthInfo, createMcpHandler } from '@modelcontextprotocol/server';
+import { createMcpServer } from '@toolcharter/fronts/mcp';
+import { ANY_APPROVAL, GATEWAY_HEADERS, type Json, type Toolbox } from '@toolcharter/runtime';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { callAs, toolboxOf } from '../calls.ts';
+import type { Context } from '../context.ts';
+import { Refusal } from '../refusal.ts';
+import { type Access, agentOf } from './access.ts';
+import { durationIn, headerIn, jsonIn, queryIn } from './reading.ts';
+
+const LONGEST_WAIT_MS = 600_000;
+const PARSE_ERROR = { jsonrpc: '2.0', id: null, error: { code: -32700, message: 'The body must be JSON, in UTF-8.' } };
+
+type Serving = { toolbox: Toolbox; search: boolean };
+
+/** The agent's toolbox as a model sees it. A model sets no headers, so repeating a call finds its approval. */
+function toolboxFor(context: Context, request: FastifyRequest): Toolbox {
+  const agent = agentOf(request);
+  const waitMs = Math.min(durationIn(request, 'wait') ?? 0, LONGEST_WAIT_MS);
+  const approvalId = headerIn(request, GATEWAY_HEADERS.approval) ?? ANY_APPROVAL;
+  return {
+    ...toolboxOf(context, agent),
+    async call(name, input, { limits, idempotencyKey, signal } = {}) {
+      const first = await callAs(context, agent, name, input, { limits, idempotencyKey, approvalId });
+      const id = first.ok ? undefined : first.error.approval_id;
+      if (id === undefined || waitMs === 0) return first;
+      // A write must not go out for a client that has left and will never hear of it.
+      const left = (): boolean => context.draining || request.socket.destroyed || signal?.aborted === true;
+      const approval = await context.approvals.settled(id, waitMs, left).catch(() => undefined);
+      if (!approval || approval.state === 'pending' || left()) return first;
+      return callAs(context, agent, name, input, { limits, idempotencyKey, approvalId: id });
+    },
+  };
+}
+
+/** MCP over Streamable HTTP, for the 2025 and the 2026 revisions. It keeps no session, so any replica can answer. */
+export function mcpRoutes(app: FastifyInstance, context: Context, access: Access): { close(): Promise<void> } {
+  const handler = createMcpHandler(({ authInfo }) => {
+    const { toolbox, search } = (authInfo as AuthInfo).extra as Serving;
+    // With `callOptions` the server elicits nothing: a client's own yes counts for nothing here.
+    return createMcpServer(toolbox, { search, callOptions: () => ({}) });
+  });
+
+  app.post('/mcp', access.agent, async (request, reply) => {
+    const extra: Serving = { toolbox: toolboxFor(context, request), search: queryIn(request, 'search') === 'true' };
+    const authInfo = { token: '', clientId: request.principal.name, scopes: [], extra };
+    let parsedBody: Json;
+    try {
+      parsedBody = jsonIn(request);
+    } catch {
+      return reply.code(400).send(PARSE_ERROR);
+    }
+    // Handed over beside the request, since the SDK's own JSON would round a long integer.
+    const serve = toNodeHandler({ fetch: (web) => handler.fetch(web, { authInfo, parsedBody }) });
+    await serve(request.raw, reply.hijack().raw, {});
+    return reply;
+  });
+
+  app.route({
+    method: ['GET', 'DELETE'],
+    url: '/mcp',
+    ...access.agent,
+    handler(_, reply) {
+      reply.header('allow', 'POST');
+      throw new Refusal(405, 'INVALID_ARGS', 'This MCP endpoint keeps no session and takes only POST.');
+    },
+  });
+
+  const { oidc } = context.options;
+  if (oidc) {
+    // RFC 9728: where an MCP client learns which provider to sign in with.
+    for (const path of ['', '/mcp']) {
+      app.get(`/.well-known/oauth-protected-resource${path}`, async () => ({
+        resource: context.publicUrl() + path,
+        authorization_servers: [oidc.issuer],
+        bearer_methods_supported: ['header'],
+      }));
+    }
+  }
+  return handler;
+}

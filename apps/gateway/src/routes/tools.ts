@@ -1,0 +1,90 @@
+import { GATEWAY_HEADERS, LONGEST_POLL_MS, standalone, type Toolbox, toolsOf } from '@toolcharter/runtime';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { summaryOf } from '../approvals/views.ts';
+import { callAs, toolboxOf, type Wishes } from '../calls.ts';
+import type { Context } from '../context.ts';
+import { answer, answerWith, Refusal } from '../refusal.ts';
+import { type Access, agentOf } from './access.ts';
+import { badRequest, countOf, durationIn, headerIn, jsonIn } from './reading.ts';
+
+type Named = { Params: { name: string } };
+
+function wishesIn(request: FastifyRequest): Wishes {
+  const count = (name: string): number | undefined => countOf(headerIn(request, name), name);
+  const [maxItems, maxBytes] = [count(GATEWAY_HEADERS.maxItems), count(GATEWAY_HEADERS.maxBytes)];
+  const spareKey = headerIn(request, GATEWAY_HEADERS.spareKey);
+  if (spareKey !== undefined && !/^[\w-]{16,64}$/.test(spareKey))
+    throw badRequest(GATEWAY_HEADERS.spareKey, 'must be a UUID');
+  const key = headerIn(request, GATEWAY_HEADERS.key);
+  return {
+    // Node reads a header's bytes as Latin-1, and the IETF draft puts the key in quotes.
+    idempotencyKey:
+      key &&
+      Buffer.from(key, 'latin1')
+        .toString()
+        .replace(/^"(.*)"$/, '$1'),
+    spareKey,
+    approvalId: headerIn(request, GATEWAY_HEADERS.approval),
+    timeoutMs: count(GATEWAY_HEADERS.timeoutMs),
+    limits: maxItems || maxBytes ? { maxItems, maxBytes } : undefined,
+  };
+}
+
+/** A generated client says what it was generated from, so that its types never describe another tool's data. */
+function refuseStaleClient(request: FastifyRequest<Named>, { catalog }: Toolbox): void {
+  const contract = headerIn(request, GATEWAY_HEADERS.contract);
+  if (contract !== undefined && contract !== encodeURIComponent(catalog.contract.name)) {
+    throw new Refusal(
+      403,
+      'FORBIDDEN',
+      `This token is for the contract "${catalog.contract.name}", and this client is for another.`,
+    );
+  }
+  const wanted = headerIn(request, GATEWAY_HEADERS.version);
+  const tool = wanted === undefined ? undefined : catalog.tool(request.params.name);
+  if (tool && wanted?.split('.')[0] !== tool.version.split('.')[0]) {
+    throw new Refusal(
+      409,
+      'MISCONFIGURED',
+      `The gateway serves ${tool.name} ${tool.version}, and this client was generated for another major version.`,
+    );
+  }
+}
+
+/** What an agent can do over plain HTTP. */
+export function toolRoutes(app: FastifyInstance, context: Context, access: Access): void {
+  app.post<Named>('/v1/tools/:name', access.agent, async (request, reply) => {
+    const agent = agentOf(request);
+    refuseStaleClient(request, toolboxOf(context, agent));
+    answer(reply, await callAs(context, agent, request.params.name, jsonIn(request), wishesIn(request)));
+  });
+
+  app.post<Named>('/v1/dry-runs/:name', access.agent, async (request, reply) => {
+    const agent = agentOf(request);
+    const toolbox = toolboxOf(context, agent);
+    refuseStaleClient(request, toolbox);
+    const { idempotencyKey } = wishesIn(request);
+    answer(reply, await toolbox.dryRun(request.params.name, jsonIn(request), { idempotencyKey, caller: agent.name }));
+  });
+
+  app.get('/v1/tools', access.agent, async (request, reply) => {
+    const { catalog } = toolboxOf(context, agentOf(request));
+    const tools = toolsOf(catalog).map(({ name, version, summary, effect, confirm, inputSchema }) => ({
+      ...{ name, version, summary, effect, confirm },
+      inputSchema: standalone(inputSchema, catalog),
+    }));
+    answerWith(reply, tools);
+  });
+
+  app.get<{ Params: { id: string } }>('/v1/decisions/:id', access.agent, async (request, reply) => {
+    const { approvals } = context;
+    const agent = agentOf(request);
+    const wait = Math.min(durationIn(request, 'wait') ?? 0, LONGEST_POLL_MS);
+    const found = await approvals.find(request.params.id);
+    const own = found?.caller === agent.name && found.contract === agent.contract;
+    const approval =
+      own && (await approvals.settled(found.id, wait, () => context.draining || request.socket.destroyed));
+    if (!approval) throw new Refusal(404, 'NOT_FOUND', 'This caller has no such approval.');
+    answerWith(reply, summaryOf(approval, approvals.stateOf(approval)));
+  });
+}

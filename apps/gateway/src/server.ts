@@ -1,0 +1,92 @@
+import { isFault } from '@toolcharter/runtime';
+import fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
+import type { Context } from './context.ts';
+import { originCheck } from './origins.ts';
+import { answer, Refusal } from './refusal.ts';
+import { createAccess } from './routes/access.ts';
+import { approvalRoutes } from './routes/approvals.ts';
+import { mcpRoutes } from './routes/mcp.ts';
+import { HEALTH_PATHS, operationRoutes } from './routes/operations.ts';
+import { pageRoutes } from './routes/page.ts';
+import { recordRoutes } from './routes/records.ts';
+import { toolRoutes } from './routes/tools.ts';
+
+// For a request to arrive whole. It does not bound the call.
+const ARRIVAL_MS = 30_000;
+
+function refusalFor(error: Error, { limits, log }: Context): Refusal {
+  if (error instanceof Refusal) return error;
+  const { statusCode = 500 } = error as FastifyError;
+  if (statusCode === 413)
+    return new Refusal(
+      413,
+      'INVALID_ARGS',
+      `The request is over this gateway's limit of ${limits.maxBodyBytes} bytes.`,
+    );
+  if (statusCode < 500)
+    return new Refusal(statusCode, 'INVALID_ARGS', 'The request is not well-formed HTTP for this gateway.');
+  if (isFault(error)) {
+    const wait = error.details.retryAfterMs && { retry_after_seconds: error.details.retryAfterMs / 1000 };
+    return new Refusal(503, error.reason, error.details.hint ?? "The gateway's store failed.", { ...wait });
+  }
+  log(`A request failed unexpectedly: ${error.stack}`);
+  return new Refusal(500, 'INTERNAL', 'The gateway failed unexpectedly.');
+}
+
+/** The HTTP server with all its routes, not yet listening. `endStreams` closes MCP's subscriptions. */
+export function createServer(
+  context: Context,
+  host: string,
+  key: Uint8Array,
+): { app: FastifyInstance; endStreams(): Promise<void> } {
+  const { options, limits, metrics } = context;
+  const checkOrigin = originCheck(host, options.publicUrls ?? []);
+
+  function refuse(error: Error, _: unknown, reply: FastifyReply): void {
+    const { status, envelope } = refusalFor(error, context);
+    metrics.refusal(status);
+    if (status === 401) {
+      const metadata = options.oidc
+        ? `, resource_metadata="${context.publicUrl()}/.well-known/oauth-protected-resource"`
+        : '';
+      reply.header('www-authenticate', `Bearer realm="toolcharter"${metadata}`);
+    }
+    answer(reply, envelope, status);
+  }
+
+  const app = fastify({
+    bodyLimit: limits.maxBodyBytes,
+    requestTimeout: ARRIVAL_MS,
+    return503OnClosing: false,
+    forceCloseConnections: false,
+    routerOptions: { maxParamLength: 1000 },
+    frameworkErrors: refuse,
+  });
+  app.decorateRequest('principal');
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+  app.setErrorHandler(refuse);
+  app.setNotFoundHandler(() => {
+    throw new Refusal(
+      404,
+      'NOT_FOUND',
+      'There is no such route. Tools are at POST /v1/tools/NAME, and MCP is at /mcp.',
+    );
+  });
+  app.addHook('onRequest', ({ headers, url }, _, done) => {
+    if (HEALTH_PATHS.has(url)) return done();
+    checkOrigin(headers.host, headers.origin);
+    if (!context.draining) return done();
+    throw new Refusal(503, 'DOWNSTREAM', 'This replica is stopping, and did nothing. Send the request again.', {
+      retry_after_seconds: 1,
+    });
+  });
+
+  const access = createAccess(context, key);
+  toolRoutes(app, context, access);
+  approvalRoutes(app, context, access);
+  recordRoutes(app, context, access);
+  operationRoutes(app, context);
+  pageRoutes(app, options.pageFolder);
+  return { app, endStreams: mcpRoutes(app, context, access).close };
+}

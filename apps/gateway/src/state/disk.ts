@@ -1,0 +1,62 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import { auditFiles, fileAudit, fileLedger, fileStore, stringifyJson } from '@toolcharter/runtime';
+import { SettingError } from '../options.ts';
+import { memoryCounters } from './counters.ts';
+import { recordsBackwards } from './lines.ts';
+import type { Approval, Revocation, State } from './types.ts';
+
+/** State on local disk. The ledger and the audit log are the ones that `toolcharter ledger` and `stats` read. */
+export async function diskState(home: string, log: (line: string) => void): Promise<State> {
+  const folder = path.join(home, 'gateway');
+  const waiting = path.join(folder, 'waiting');
+  const decisions = path.join(folder, 'decisions.jsonl');
+  await fs.mkdir(waiting, { recursive: true, mode: 0o700 }).catch((error: NodeJS.ErrnoException) => {
+    throw new SettingError(
+      `Cannot use ${folder} (${error.code}). Set TOOLCHARTER_HOME to a folder that can be written.`,
+    );
+  });
+  const audit = fileAudit(home);
+  const counters = memoryCounters();
+  const revocations = fileStore<Revocation>(path.join(folder, 'revocations'));
+  const unkept = (record: unknown, error: unknown): void =>
+    log(`The disk cannot keep this (${error}): ${stringifyJson(record)}`);
+
+  return {
+    kind: 'disk',
+    ledger: fileLedger(path.join(home, 'ledger')),
+    approvals: fileStore<Approval>(path.join(folder, 'approvals')),
+    revocations,
+    waiting: {
+      add: (text) => fs.writeFile(path.join(waiting, text), '', { mode: 0o600 }),
+      remove: (text) => fs.rm(path.join(waiting, text), { force: true }),
+      members: async () => (await fs.readdir(waiting)).filter((name) => /^\d/.test(name)),
+    },
+    audit: {
+      record(entry) {
+        try {
+          audit.record(entry);
+        } catch (error) {
+          unkept(entry, error);
+        }
+      },
+      newestFirst: () => recordsBackwards(auditFiles(home)),
+    },
+    decisions: {
+      record: (decision) =>
+        fs
+          .appendFile(decisions, `\n${stringifyJson(decision)}\n`, { mode: 0o600, flush: true })
+          .catch((error) => unkept(decision, error)),
+      newestFirst: () => recordsBackwards([decisions]),
+    },
+    async standing(name, ids) {
+      // Read on every request, so that a revocation by another process holds at once.
+      let revokedUpTo = -1;
+      for (const id of ids) revokedUpTo = Math.max(revokedUpTo, (await revocations.read(id))?.issuedUpTo ?? -1);
+      return { revokedUpTo, ...counters.count(name) };
+    },
+    turn: async (service, perSecond) => counters.turn(service, perSecond),
+    ping: () => fs.access(waiting, fs.constants.W_OK),
+    close: async () => audit.close?.(),
+  };
+}

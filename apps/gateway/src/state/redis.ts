@@ -1,0 +1,178 @@
+import { randomUUID } from 'node:crypto';
+import path from 'node:path';
+import { type AuditEntry, digestOf, type Ledger, type LedgerEntry, stringifyJson } from '@toolcharter/runtime';
+import { MINUTE_MS, memoryCounters } from './counters.ts';
+import { openOutbox } from './outbox.ts';
+import { type Link, openLink } from './redis-link.ts';
+import { recordFrom, redisStore } from './redis-store.ts';
+import type { Approval, Decision, Revocation, State } from './types.ts';
+
+const PREFIX = 'toolcharter:1:';
+const REVOCATIONS = `${PREFIX}revocations`;
+const WAITING = `${PREFIX}waiting`;
+const LOG_LENGTH = 1_000_000;
+const LOG_PAGE = 1000;
+const BATCH_MS = 50;
+const CATCH_UP_MS = 1000;
+
+// KEYS: the log, and a mark that this batch is in it. The mark makes it safe to send a batch again.
+const APPEND = `
+if redis.call('EXISTS', KEYS[2]) == 1 then return 0 end
+for i = 1, #ARGV do redis.call('XADD', KEYS[1], 'MAXLEN', '~', ${LOG_LENGTH}, '*', 'json', ARGV[i]) end
+redis.call('SET', KEYS[2], 1, 'EX', 3600)
+return 1`;
+
+// KEYS: the counter, then the revocations to look for.
+const STANDING = `
+local requests = redis.call('INCR', KEYS[1])
+if requests == 1 then redis.call('PEXPIRE', KEYS[1], ${MINUTE_MS}) end
+local reply = {requests, redis.call('PTTL', KEYS[1])}
+for i = 2, #KEYS do reply[#reply + 1] = redis.call('HGET', KEYS[i], 'json') or nil end
+return reply`;
+
+// By the store's clock, which all replicas share. ARGV: the milliseconds between turns.
+const TURN = `
+local time = redis.call('TIME')
+local now = time[1] * 1000 + time[2] / 1000
+local turn = math.max(now, tonumber(redis.call('GET', KEYS[1]) or 0))
+redis.call('SET', KEYS[1], string.format('%.3f', turn + ARGV[1]), 'PX', math.ceil(turn - now + ARGV[1]) + 1000)
+return math.floor(turn - now)`;
+
+/** A change that must reach the store in the end. */
+type Letter = { log: string; batch: string; lines: string[] } | { id: string; expected?: string; next?: LedgerEntry };
+
+async function* newestFirst<Item>(link: Link, log: string): AsyncIterable<Item> {
+  for (let end = '+'; ; ) {
+    const page = await link.send<[string, [string, string]][]>('XREVRANGE', PREFIX + log, end, '-', 'COUNT', LOG_PAGE);
+    for (const [id, [, json]] of page) {
+      end = `(${id}`;
+      yield recordFrom<Item>(json);
+    }
+    if (page.length < LOG_PAGE) return;
+  }
+}
+
+/** Revocations, with a copy in memory that a replica goes by while the store is away. */
+function sharedRevocations(link: Link): {
+  store: State['revocations'];
+  copy: Map<string, number>;
+  refresh(): Promise<void>;
+} {
+  const records = redisStore<Revocation>(link, `${PREFIX}revocation:`);
+  const copy = new Map<string, number>();
+  let copied: string | null | undefined;
+  return {
+    copy,
+    store: {
+      ...records,
+      async swap(id, expected, next) {
+        const swapped = await records.swap(id, expected, next);
+        await link.send('SET', REVOCATIONS, randomUUID());
+        return swapped;
+      },
+    },
+    async refresh() {
+      const edition = await link.send<string | null>('GET', REVOCATIONS);
+      if (edition === copied) return;
+      for (const { id, issuedUpTo } of await records.list()) copy.set(id, issuedUpTo);
+      copied = edition;
+    },
+  };
+}
+
+/** The state that replicas share through Redis or Valkey. What the store misses waits in a folder under `home`. */
+export async function redisState(url: string, home: string, log: (line: string) => void): Promise<State> {
+  const link = await openLink(url, log);
+  const counters = memoryCounters();
+  const revocations = sharedRevocations(link);
+  const entries = redisStore<LedgerEntry>(link, `${PREFIX}ledger:`);
+
+  const deliver = (letter: Letter): Promise<unknown> =>
+    'log' in letter
+      ? link.send('EVAL', APPEND, 2, PREFIX + letter.log, `${PREFIX}batch:${letter.batch}`, ...letter.lines)
+      : entries.swap(letter.id, letter.expected, letter.next);
+  const { host, pathname } = new URL(url);
+  const outbox = openOutbox(
+    path.join(home, 'gateway', 'outbox', digestOf([host, pathname]).slice(0, 12)),
+    deliver,
+    log,
+  );
+
+  const sending = new Set<Promise<unknown>>();
+  async function append(name: string, items: unknown[]): Promise<void> {
+    const letter = { log: name, batch: randomUUID(), lines: items.map((item) => stringifyJson(item)) };
+    const sent = deliver(letter).catch(() => outbox.keep(letter));
+    sending.add(sent);
+    await sent;
+    sending.delete(sent);
+  }
+
+  let unsent: AuditEntry[] = [];
+  async function sendAudit(): Promise<void> {
+    const batch = unsent;
+    unsent = [];
+    if (batch.length > 0) await append('audit', batch);
+  }
+
+  const ledger: Ledger = {
+    ...entries,
+    swap: (id, expected, next) =>
+      entries.swap(id, expected, next).catch((error) => {
+        // A write's result is delivered later. A first claim that may have landed is withdrawn, as nothing will be sent.
+        if (next?.state !== 'sending') outbox.keep({ id, expected, next });
+        else if (expected === undefined) outbox.keep({ id, expected: next.revision });
+        throw error;
+      }),
+  };
+
+  const catchUp = (): Promise<unknown> => Promise.allSettled([outbox.flush(), revocations.refresh()]);
+  await catchUp();
+  const timers = [setInterval(catchUp, CATCH_UP_MS).unref(), setInterval(sendAudit, BATCH_MS).unref()];
+
+  return {
+    kind: 'redis',
+    ledger,
+    approvals: redisStore<Approval>(link, `${PREFIX}approval:`),
+    revocations: revocations.store,
+    waiting: {
+      add: (text) => link.send('SADD', WAITING, text),
+      remove: (text) => link.send('SREM', WAITING, text),
+      members: () => link.send('SMEMBERS', WAITING),
+    },
+    audit: {
+      record(entry) {
+        unsent.push(entry);
+        return entry.effect === 'write' ? sendAudit() : undefined;
+      },
+      async *newestFirst() {
+        await sendAudit();
+        yield* newestFirst<AuditEntry>(link, 'audit');
+      },
+    },
+    decisions: {
+      record: (decision) => append('decisions', [decision]),
+      newestFirst: () => newestFirst<Decision>(link, 'decisions'),
+    },
+    async standing(name, ids) {
+      const keys = [`${PREFIX}requests:${name}`, ...ids.map((id) => `${PREFIX}revocation:${id}`)];
+      const reply = await link
+        .send<[number, number, ...string[]]>('EVAL', STANDING, keys.length, ...keys)
+        .catch(() => undefined);
+      const [requests, minuteEndsInMs = 0, ...found] = reply ?? [];
+      for (const { id, issuedUpTo } of found.map(recordFrom<Revocation>)) revocations.copy.set(id, issuedUpTo);
+      const revokedUpTo = Math.max(...ids.map((id) => revocations.copy.get(id) ?? -1));
+      return { revokedUpTo, ...(requests === undefined ? counters.count(name) : { requests, minuteEndsInMs }) };
+    },
+    turn: (service, perSecond) =>
+      link
+        .send<number>('EVAL', TURN, 1, `${PREFIX}turn:${service}`, 1000 / perSecond)
+        .catch(() => counters.turn(service, perSecond)),
+    ping: () => link.send('PING'),
+    async close() {
+      for (const timer of timers) clearInterval(timer);
+      await Promise.all([sendAudit(), ...sending]);
+      await outbox.flush();
+      link.close();
+    },
+  };
+}
