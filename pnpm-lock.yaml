@@ -47,6 +47,18 @@ importers:
         specifier: 2.1.3
         version: 2.1.3
 
+  apps/bench:
+    devDependencies:
+      '@toolcharter/checker':
+        specifier: workspace:*
+        version: link:../../packages/checker
+      '@toolcharter/compiler':
+        specifier: workspace:*
+        version: link:../../packages/compiler
+      '@toolcharter/runtime':
+        specifier: workspace:*
+        version: link:../../packages/runtime
+
   apps/cli:
     devDependencies:
       '@example/contracts':
