@@ -9,7 +9,7 @@ import {
   type Tool,
   toolsOf,
 } from '@toolcharter/runtime';
-import { commentText, docComment, HEADER, typeNamer } from '../typescript/text.ts';
+import { commentText, docComment, HEADER, typeName, typeNamer } from '../typescript/text.ts';
 import { type TypeWriter, typeWriter } from '../typescript/types.ts';
 import { methodOf } from './module.ts';
 
@@ -75,6 +75,11 @@ function adapterSchema({ inputSchema, inputs, pins }: Tool): Schema {
   };
 }
 
+/** The name of the type that a tool's adapter has. */
+export function adapterTypeName(tool: string): string {
+  return typeName(`${tool} adapter`);
+}
+
 function adapterType({ tool, output, adapter }: Named, types: TypeWriter): string {
   if (tool.binding.kind !== 'adapter') return '';
   const { from, fields, text } = tool.output;
@@ -127,7 +132,7 @@ export function clientDeclarations(catalog: Catalog): string {
       tool,
       input: nameFor(`${tool.method} input`),
       output: nameFor(`${tool.method} output`),
-      adapter: tool.binding.kind === 'adapter' ? nameFor(`${tool.method} adapter`) : undefined,
+      adapter: tool.binding.kind === 'adapter' ? nameFor(adapterTypeName(tool.name)) : undefined,
     }),
   );
   const types = typeWriter(catalog, nameFor);

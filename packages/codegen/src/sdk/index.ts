@@ -2,6 +2,8 @@ import { catalogOf, type Manifest } from '@toolcharter/runtime';
 import { clientDeclarations } from './declarations.ts';
 import { clientModule } from './module.ts';
 
+export { adapterTypeName } from './declarations.ts';
+
 /**
  * The files of an SDK, by relative path: a module and its types for each contract, or `index` for the one named. They
  * expect the SDK's runtime under `runtime/`, and the adapter of each tool in `adapters` under `adapters/`.

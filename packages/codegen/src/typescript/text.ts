@@ -29,12 +29,17 @@ export function docComment(indent: string, words: string | undefined, tags: stri
   return `${indent}/**\n${lines.map((line) => `${indent} * ${line}`.trimEnd()).join('\n')}\n${indent} */\n`;
 }
 
-/** Hands out type names in PascalCase, each once. A name that is taken gets a number. */
+/** Any words as a type's name, in PascalCase. */
+export function typeName(words: string): string {
+  const joined = words.replace(/(?:^|[^A-Za-z0-9]+)([A-Za-z0-9]|$)/g, (_, first: string) => first.toUpperCase());
+  return /^[A-Z]/.test(joined) ? joined : `Schema${joined}`;
+}
+
+/** Hands out type names, each once. A name that is taken gets a number. */
 export function typeNamer(reserved: string[]): (words: string) => string {
   const taken = new Set(reserved);
   return (words) => {
-    const joined = words.replace(/(?:^|[^A-Za-z0-9]+)([A-Za-z0-9]|$)/g, (_, first: string) => first.toUpperCase());
-    const base = /^[A-Z]/.test(joined) ? joined : `Schema${joined}`;
+    const base = typeName(words);
     let name = base;
     for (let count = 2; taken.has(name); count++) name = `${base}_${count}`;
     taken.add(name);

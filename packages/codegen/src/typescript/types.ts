@@ -12,6 +12,14 @@ export interface TypeWriter {
   shared(): string;
 }
 
+/** The alias being written, until the writing passes into an object or a list, and whether it is inside an `allOf`. */
+interface Alias {
+  key: string;
+  inherits: boolean;
+}
+
+const NO_PARTS = { $ref: undefined, allOf: undefined, anyOf: undefined, oneOf: undefined };
+
 function literal(value: Json): string {
   if (typeof value === 'bigint') return `${value}n`;
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
@@ -58,15 +66,20 @@ export function typeWriter(source: SchemaSource, nameFor: (key: string) => strin
   const names = new Map<string, string>();
 
   /** Whether a schema comes back to a key without passing into an object or a list, which an alias may not do. */
-  function reaches(schema: Schema, key: string, seen = new Set<string>()): boolean {
+  function reaches(schema: Schema, alias: Alias, seen = new Set<string>()): boolean {
     const next = schema.$ref && refKey(schema.$ref);
-    if (next === key) return true;
-    if (next && !seen.has(next) && reaches(source.schema(next) ?? {}, key, seen.add(next))) return true;
-    return [schema.allOf, schema.anyOf, schema.oneOf].some((many) => many?.some((one) => reaches(one, key, seen)));
+    if (next === alias.key) return true;
+    if (next && !seen.has(next) && reaches(source.schema(next) ?? {}, alias, seen.add(next))) return true;
+    const parts = [alias.inherits ? schema.allOf : [], schema.anyOf, schema.oneOf];
+    return parts.some((many) => many?.some((one) => reaches(one, alias, seen)));
   }
 
-  function reference(ref: string): string[] {
+  function reference(ref: string, indent: string, alias?: Alias): Alternatives {
     const key = refKey(ref);
+    // Where a parent lists its children and each extends it, a child takes the parent's own members alone.
+    if (alias && reaches({ $ref: ref }, alias)) {
+      return alias.inherits ? write({ ...source.schema(key), ...NO_PARTS }, indent) : [];
+    }
     const name = names.get(key) ?? nameFor(key);
     names.set(key, name);
     return [name];
@@ -118,16 +131,14 @@ export function typeWriter(source: SchemaSource, nameFor: (key: string) => strin
     return [type];
   }
 
-  /** `alias` is the key whose alias is being written, until the writing passes into an object or a list. */
-  function write(schema: Schema, indent: string, alias?: string): Alternatives {
+  function write(schema: Schema, indent: string, alias?: Alias): Alternatives {
     if (schema['x-file']) return ['FileInput'];
     if (schema.const !== undefined) return [literal(schema.const)];
     if (schema.not && Object.keys(schema.not).length === 0) return [];
     if (schema.enum) return [...new Set(schema.enum.map(literal))];
-    const loops = alias !== undefined && schema.$ref && reaches({ $ref: schema.$ref }, alias);
     const parts = [
-      schema.$ref && !loops ? reference(schema.$ref) : undefined,
-      ...(schema.allOf ?? []).map((each) => write(each, indent, alias)),
+      schema.$ref ? reference(schema.$ref, indent, alias) : undefined,
+      ...(schema.allOf ?? []).map((each) => write(each, indent, alias && { ...alias, inherits: true })),
       ...[schema.anyOf, schema.oneOf].map((many) => many && union(many.map((each) => write(each, indent, alias)))),
     ].filter((part) => part !== undefined);
     const types = typesOf(schema);
@@ -146,7 +157,7 @@ export function typeWriter(source: SchemaSource, nameFor: (key: string) => strin
       // The map grows as these refer to more.
       for (const [key, name] of names) {
         const schema = source.schema(key) ?? {};
-        text += `${docOf(schema, '')}export type ${name} = ${printed(write(schema, '', key))};\n\n`;
+        text += `${docOf(schema, '')}export type ${name} = ${printed(write(schema, '', { key, inherits: false }))};\n\n`;
       }
       return text;
     },

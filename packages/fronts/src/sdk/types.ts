@@ -7,7 +7,7 @@ export interface ClientOptions extends Omit<ToolboxOptions, 'env'> {
 
 /** The input may be left out when none of it is required. */
 type Arguments<Input> =
-  Partial<Input> extends Input ? [input?: Input, options?: CallOptions] : [input: Input, options?: CallOptions];
+  Record<never, never> extends Input ? [input?: Input, options?: CallOptions] : [input: Input, options?: CallOptions];
 
 /** One tool. A call never rejects: every ending is an envelope, which narrows on `ok`. */
 export interface Method<Input, Output> {
@@ -33,9 +33,7 @@ export interface FailureError extends Error {
 type Signatures = Record<string, { input: unknown; output: unknown }>;
 
 type BatchCall<Tools extends Signatures> = {
-  [Name in keyof Tools]: { tool: Name; options?: CallOptions } & (Partial<
-    Tools[Name]['input']
-  > extends Tools[Name]['input']
+  [Name in keyof Tools]: { tool: Name; options?: CallOptions } & (Record<never, never> extends Tools[Name]['input']
     ? { input?: Tools[Name]['input'] }
     : { input: Tools[Name]['input'] });
 }[keyof Tools];
