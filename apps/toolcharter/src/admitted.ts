@@ -8,11 +8,16 @@ export function today(host: Host): string {
   return new Date(host.now()).toISOString().slice(0, 10);
 }
 
-/** Compiles the contracts folder on disk. A folder with no YAML in it is an error, never a pass. */
+/** Compiles the contracts folder on disk. A folder with no YAML in it is an error, unless `init` has just made it. */
 export function compileFolder(dir: string, host: Host): Compilation {
   const files = diskFiles(host.cwd);
   if (!files.list(dir).some((file) => /\.ya?ml$/i.test(file))) {
-    throw new CommandError(`There are no contracts in "${dir}". Pass --dir, or start with "toolcharter import".`);
+    const isPackage = /"name":\s*"@[^"]+\/contracts"/.test(files.read(`${dir}/package.json`) ?? '');
+    if (!isPackage)
+      throw new CommandError(`There are no contracts in "${dir}". Pass --dir, or start with "toolcharter import".`);
+    host.stderr.write(
+      `There are no contracts in "${dir}" yet. Start with "toolcharter import" or "toolcharter new contract".\n`,
+    );
   }
   return compile(dir, files);
 }

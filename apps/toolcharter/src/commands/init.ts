@@ -1,0 +1,75 @@
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { type Command, CommandError, type Host } from '../command.ts';
+import { chooseFolders, planPackages } from '../init/packages.ts';
+import { apply, type Plan, readObject } from '../init/plan.ts';
+import { planEditor, planIgnores, planOwners, planWorkflows } from '../init/surroundings.ts';
+import { dirFlag, type Team } from '../init/team.ts';
+import { planChangesets, planMembers, planRoot, planTurbo } from '../init/workspace.ts';
+
+/** The branch that Changesets or the remote already names; else `master` where that is the habit; else `main`. */
+function mainBranch(plan: Plan, host: Host): string {
+  const git = (...args: string[]): string =>
+    spawnSync('git', args, { cwd: host.cwd, env: host.env, encoding: 'utf8' }).stdout?.trim() ?? '';
+  const { baseBranch } = readObject(plan, '.changeset/config.json');
+  const named =
+    typeof baseBranch === 'string' ? baseBranch : git('symbolic-ref', '--short', 'refs/remotes/origin/HEAD');
+  if (named) return named.replace(/^origin\//, '');
+  const branches = [git('branch', '--show-current'), ...git('branch', '--format=%(refname:short)').split('\n')];
+  return branches.includes('master') && !branches.includes('main') ? 'master' : 'main';
+}
+
+function report({ writes, kept, notes }: Plan, team: Team, dryRun: boolean): string {
+  const files = [
+    ...[...writes].map(([file, { existed }]) => `  ${existed ? 'add to' : 'create'}  ${file}\n`),
+    ...kept.map((file) => `  keep    ${file}\n`),
+  ];
+  const next = `Next:
+  toolcharter import FILE_OR_URL --service NAME --contract NAME --allow reads${dirFlag(team)}
+  pnpm install && pnpm build\n`;
+  const ending = dryRun
+    ? 'This was a dry run, so nothing was written.\n'
+    : writes.size > 0
+      ? next
+      : 'There is nothing to add.\n';
+  const left = notes.length > 0 ? `Left for you:\n${notes.map((note) => `  - ${note}\n`).join('')}` : '';
+  return [files.join(''), left, ending].filter(Boolean).join('\n');
+}
+
+export default {
+  flags: {
+    scope: { value: '@NAME', help: 'The npm scope of the four packages', required: true },
+    owner: { value: '@WHO', help: 'The GitHub user or team that must review contracts' },
+    toolchain: {
+      value: 'SPEC',
+      help: 'Depend on this version or tarball address, in place of a copy in .toolcharter/',
+    },
+    'dry-run': { help: 'Show the plan and write nothing' },
+  },
+  async run({ dir, flags: { scope: given = '', owner, toolchain }, switches }, host) {
+    const scope = given.replace(/^@?/, '@').replace(/\/$/, '');
+    if (!/^@[a-z0-9][a-z0-9._-]{0,99}$/.test(scope)) {
+      throw new CommandError(`"${given}" is not an npm scope. Use lower-case letters, digits and dashes, as in @acme.`);
+    }
+    if (owner !== undefined && !/^(@[\w-]+(\/[\w.-]+)?|[^\s@#]+@[^\s@]+)$/.test(owner)) {
+      throw new CommandError(`--owner must be @USER, @ORGANISATION/TEAM or an email address, not "${owner}".`);
+    }
+    const contracts = path.relative(host.cwd, path.resolve(host.cwd, dir));
+    if (!/^\w[\w.-]*$/.test(contracts) || ['packages', 'apps', 'node_modules'].includes(contracts)) {
+      throw new CommandError('--dir must name a folder of its own directly inside this one, such as "contracts".');
+    }
+
+    const plan: Plan = { cwd: host.cwd, writes: new Map(), kept: [], notes: [] };
+    const team: Team = { scope, folders: chooseFolders(plan, scope, contracts), branch: mainBranch(plan, host) };
+    planRoot(plan, team, host, toolchain);
+    for (const part of [planMembers, planPackages, planTurbo, planChangesets, planEditor, planWorkflows, planIgnores]) {
+      part(plan, team);
+    }
+    planOwners(plan, team, owner);
+
+    const dryRun = switches.has('dry-run');
+    if (!dryRun) apply(plan);
+    host.stdout.write(report(plan, team, dryRun));
+    return 0;
+  },
+} satisfies Command;

@@ -1,0 +1,105 @@
+import path from 'node:path';
+import { CommandError } from '../command.ts';
+import { create, exists, jsonText, type Plan, readObject } from './plan.ts';
+import { PARTS, type Part, type Team } from './team.ts';
+
+const USUAL = { sdk: 'packages/sdk', 'agent-tools': 'packages/agent-tools', cli: 'apps/cli' };
+
+const DESCRIPTIONS: Record<Part, string> = {
+  contracts: 'What each agent may do, the Tool Specs and the services behind them.',
+  sdk: 'A typed client for each contract.',
+  'agent-tools': "Each contract's tools for agents.",
+  cli: 'A command line for each contract.',
+};
+
+const FILES = ['generated', '!generated/.generated'];
+
+const FRAMEWORKS = {
+  '@langchain/core': '^1.5.1',
+  '@openai/agents': '>=0.20.0 <1',
+  ai: '^6.0.347',
+  langchain: '^1.6.7',
+};
+
+const MCP_LAUNCHER = `#!/usr/bin/env node
+// Committed, so that a package manager can link it before the first build.
+import './generated/mcp.bin.js';
+`;
+
+/** What sets each generated package apart. Patterns and folders, so that a new contract needs no edit here. */
+const ENTRIES: Record<keyof typeof USUAL, (scope: string) => object> = {
+  sdk: () => ({
+    type: 'module',
+    files: FILES,
+    exports: { './*': './generated/*.js', './adapters/*': null, './runtime/*': null },
+  }),
+  'agent-tools': (scope) => ({
+    type: 'module',
+    bin: { [`${scope.slice(1)}-mcp`]: 'bin.js' },
+    files: ['bin.js', ...FILES],
+    exports: {
+      './*': './generated/*.js',
+      './*.bin': null,
+      './*.data': null,
+      './adapters/*': null,
+      './runtime/*': null,
+    },
+    peerDependencies: FRAMEWORKS,
+    peerDependenciesMeta: Object.fromEntries(Object.keys(FRAMEWORKS).map((name) => [name, { optional: true }])),
+  }),
+  cli: () => ({ type: 'commonjs', directories: { bin: 'generated/bin' }, files: FILES }),
+};
+
+const USAGE: Record<Part, (scope: string) => string> = {
+  contracts: () => 'Edit these files, then run `toolcharter check` and `toolcharter change --base BRANCH`.',
+  sdk: (scope) => `\`\`\`js\nimport { createClient } from '${scope}/sdk/CONTRACT';\n\`\`\``,
+  'agent-tools': (scope) => `\`\`\`js\nimport { createTools } from '${scope}/agent-tools/CONTRACT';\n\`\`\``,
+  cli: (scope) => `\`\`\`sh\nnpm install -g ${scope}/cli\nCONTRACT --help\n\`\`\``,
+};
+
+/** The `package.json` of one of the four packages. */
+export function packageManifest({ scope, folders }: Team, part: Part): object {
+  const head = { name: `${scope}/${part}`, version: '0.0.0', description: DESCRIPTIONS[part] };
+  if (part === 'contracts') return { ...head, type: 'module', files: ['**', '!.turbo'] };
+  const contracts = path.posix.relative(folders[part], folders.contracts);
+  return {
+    ...head,
+    engines: { node: '>=20.19' },
+    ...ENTRIES[part](scope),
+    scripts: { build: `toolcharter generate ${part} --dir ${contracts} --out generated` },
+    // This is how Turbo knows to rebuild when a contract changes.
+    devDependencies: { [`${scope}/contracts`]: 'workspace:*' },
+  };
+}
+
+/** Where the four packages go. When another package has the usual folder, ours goes beside it. */
+export function chooseFolders(plan: Plan, scope: string, contracts: string): Team['folders'] {
+  const isFree = (folder: string, part: Part): boolean =>
+    !exists(plan, `${folder}/package.json`) || readObject(plan, `${folder}/package.json`).name === `${scope}/${part}`;
+  if (!isFree(contracts, 'contracts')) {
+    const { name } = readObject(plan, `${contracts}/package.json`);
+    throw new CommandError(
+      `${contracts}/ is the package ${name}, not ${scope}/contracts, so nothing was written. Pass its scope, or another --dir.`,
+    );
+  }
+  const place = (part: keyof typeof USUAL): string =>
+    isFree(USUAL[part], part) ? USUAL[part] : `${path.posix.dirname(USUAL[part])}/toolcharter-${part}`;
+  return { contracts, sdk: place('sdk'), 'agent-tools': place('agent-tools'), cli: place('cli') };
+}
+
+export function planPackages(plan: Plan, team: Team): void {
+  for (const part of PARTS) {
+    const file = `${team.folders[part]}/package.json`;
+    const manifest = packageManifest(team, part);
+    const readme = `# ${team.scope}/${part}\n\n${DESCRIPTIONS[part]}\n\n${USAGE[part](team.scope)}\n`;
+    const isNew = !exists(plan, file);
+    if (isNew) create(plan, `${team.folders[part]}/README.md`, readme);
+    if (isNew && part === 'agent-tools') create(plan, `${team.folders[part]}/bin.js`, MCP_LAUNCHER);
+    create(plan, file, jsonText(manifest));
+    if (!isNew && part !== 'contracts' && !JSON.stringify(readObject(plan, file)).includes('toolcharter generate')) {
+      plan.notes.push(
+        `${file} does not build from the contracts. Merge this into it: ${JSON.stringify({ ...manifest, version: undefined })}`,
+      );
+    }
+  }
+}
