@@ -75,8 +75,7 @@ function askBetweenCalls(): Asker {
         .catch(() => undefined);
       return asked?.digest === request.digest && unanswered.delete(asked.id) && isYes(answer);
     });
-    // A composite that asks after a step of its own has run cannot be called again safely.
-    if (!toAsk || envelope.ok || envelope.error.completed?.length) return envelope;
+    if (!toAsk) return envelope;
     const id = crypto.randomUUID();
     unanswered.add(id);
     setTimeout(() => unanswered.delete(id), ANSWER_MS).unref();

@@ -1,6 +1,6 @@
 import { type FunctionTool, type RunContext, tool } from '@openai/agents';
 import { type Json, stringifyJson } from '@toolcharter/runtime';
-import { malformedArguments, parseArguments } from '../agent/arguments.ts';
+import { parseArguments } from '../agent/arguments.ts';
 import { type FrameworkOptions, openOffer, type ToolSource } from '../agent/open.ts';
 import { fitOpenAi } from '../providers/fit.ts';
 
@@ -15,7 +15,7 @@ export interface OpenAiAgentsOptions extends FrameworkOptions {
 export function createTools(source: ToolSource, options: OpenAiAgentsOptions = {}): FunctionTool<unknown, never>[] {
   const offer = openOffer(source, 'openai-agents', options);
   return fitOpenAi(offer.definitions(), options.strict ?? false).map(
-    ({ name, description, inputSchema, strict, restore }) =>
+    ({ name, description, inputSchema, strict, restore, needsConfirmation }) =>
       tool({
         name,
         description,
@@ -27,10 +27,9 @@ export function createTools(source: ToolSource, options: OpenAiAgentsOptions = {
           additionalProperties: true;
         },
         strict: strict as false,
-        needsApproval: async (_: RunContext, input: unknown) =>
-          (await offer.question(name, restore(input as Json))) !== undefined,
-        // `execute` never throws, so the only error is of arguments that the framework could not parse.
-        errorFunction: () => stringifyJson(malformedArguments(name)),
+        needsApproval:
+          needsConfirmation &&
+          (async (_: RunContext, input: unknown) => (await offer.question(name, restore(input as Json))) !== undefined),
         async execute(parsed: unknown, context?: RunContext, details?: Details) {
           const call = details?.toolCall;
           // The framework's own parse has rounded any integer past 2^53.
