@@ -10,8 +10,12 @@ export interface CheckOptions {
   errorsOnly?: boolean;
 }
 
-/** Orders findings: errors first, then by place. */
-export function byPlace(a: Finding, b: Finding): number {
+/** Whether any finding is an error. */
+export function hasErrors(findings: Finding[]): boolean {
+  return findings.some(({ severity }) => severity === 'error');
+}
+
+function byPlace(a: Finding, b: Finding): number {
   if (a.severity !== b.severity) return a.severity === 'error' ? -1 : 1;
   if (a.file !== b.file) return a.file < b.file ? -1 : 1;
   return a.line - b.line || a.column - b.column;

@@ -28,6 +28,8 @@ export interface Project {
   services: Map<string, SourceFile<ServiceSource>>;
   specs: Map<string, ToolFile>;
   entries: Entry[];
+  /** Each Tool Spec that compiled, as every contract that admits it sees it. */
+  compiled: Map<ToolFile, Tool[]>;
   schemas: SchemaSource;
 }
 
@@ -35,22 +37,26 @@ export interface Project {
 export function projectOf(compilation: Compilation, today: string): Project {
   const { manifest } = compilation;
   const specs = new Map(compilation.tools.map((spec) => [spec.data.tool, spec]));
+  const entries = compilation.contracts.flatMap((contract) => {
+    const tools = own(manifest.contracts, contract.data.contract)?.tools;
+    return Object.entries(contract.data.allow).map(([name, allowed]) => ({
+      contract,
+      name,
+      allowed,
+      spec: specs.get(name),
+      tool: own(tools, name),
+    }));
+  });
+  const compiled = new Map<ToolFile, Tool[]>();
+  for (const { spec, tool } of entries) if (spec && tool) compiled.set(spec, [...(compiled.get(spec) ?? []), tool]);
   return {
     compilation,
     today,
     contracts: new Map(compilation.contracts.map((contract) => [contract.data.contract, contract])),
     services: new Map(compilation.services.map((service) => [service.data.service, service])),
     specs,
-    entries: compilation.contracts.flatMap((contract) => {
-      const tools = own(manifest.contracts, contract.data.contract)?.tools;
-      return Object.entries(contract.data.allow).map(([name, allowed]) => ({
-        contract,
-        name,
-        allowed,
-        spec: specs.get(name),
-        tool: own(tools, name),
-      }));
-    }),
+    entries,
+    compiled,
     schemas: { schema: (key) => own(manifest.schemas, key) },
   };
 }
@@ -71,13 +77,6 @@ export function stepsOf(project: Project, composite: ToolFile): ToolFile[] {
   const names = new Set(composite.data.uses);
   for (const name of names) for (const next of project.specs.get(name)?.data.uses ?? []) names.add(next);
   return [...names].flatMap((name) => project.specs.get(name) ?? []);
-}
-
-/** Each compiled Tool Spec, as every contract that admits it sees it. */
-export function compiledSpecs(project: Project): Map<ToolFile, Tool[]> {
-  const found = new Map<ToolFile, Tool[]>();
-  for (const { spec, tool } of project.entries) if (spec && tool) found.set(spec, [...(found.get(spec) ?? []), tool]);
-  return found;
 }
 
 /** Whether a text that should explain something is missing or only spaces. */

@@ -9,6 +9,9 @@ export interface CheckFinding extends Finding {
 /** What a rule says. The severity is the rule's unless it is given. */
 export type Complaint = Pick<CheckFinding, 'message' | 'fix' | 'tool' | 'tools'> & Partial<Pick<Finding, 'severity'>>;
 
+/** Takes one complaint, with where it points. */
+export type Report = (at: Position, complaint: Complaint) => void;
+
 /** Text by path. The keys of a YAML file replace those of the same file in the sample project; other files are whole. */
 export type Example = Record<string, string>;
 
@@ -23,7 +26,7 @@ export interface Rule {
   wrong: Example;
   right: Example;
   /** Absent where the drills hold the rule. */
-  check?(project: Project, report: (at: Position, complaint: Complaint) => void): void | Promise<void>;
+  check?(project: Project, report: Report): void | Promise<void>;
 }
 
 /** The files of the sample project that examples change: one contract that allows a read and a write. */
@@ -48,5 +51,5 @@ export function allow(read = '{ effect: read, version: 1 }', write = '{ effect: 
 /** The keys that bind one of the sample's Tool Specs to an adapter, and that adapter's file. */
 export function adapterExample(spec: 'read' | 'write', code: string, ...keys: string[]): Example {
   const file = spec === 'read' ? SAMPLE.adapter : 'packages/sdk/adapters/add_reply.ts';
-  return { [SAMPLE[spec]]: lines(`adapter: ${file}`, ...keys), [file]: lines(code) };
+  return { [SAMPLE[spec]]: lines(`adapter: ${file}`, ...keys), [file]: `${code.trimEnd()}\n` };
 }

@@ -1,4 +1,15 @@
-import { check, renderGithub, renderJson, renderText } from '@toolcharter/checker';
+import {
+  admissionOf,
+  check,
+  counted,
+  hasErrors,
+  renderAdmission,
+  renderCounts,
+  renderGithub,
+  renderJson,
+  renderSarif,
+  renderText,
+} from '@toolcharter/checker';
 import { compileFolder, today } from '../admitted.ts';
 import type { Command } from '../command.ts';
 
@@ -7,16 +18,26 @@ export default {
     format: {
       value: 'FORMAT',
       help: 'How to print the findings',
-      choices: ['text', 'json', 'github'],
+      choices: ['text', 'json', 'sarif', 'github'],
       default: 'text',
     },
+    all: { help: 'Show every finding, and the nine checks for every tool' },
   },
-  async run({ dir, flags }, host) {
+  async run({ dir, flags, switches }, host) {
     const compilation = compileFolder(dir, host);
     const findings = await check(compilation, { today: today(host) });
-    if (flags.format === 'json') host.stdout.write(renderJson(findings));
-    else
-      host.stdout.write(flags.format === 'github' ? renderGithub(findings) : renderText(findings, compilation.files));
-    return findings.some(({ severity }) => severity === 'error') ? 1 : 0;
+    const all = switches.has('all');
+    const scope = `${counted(compilation.tools.length, 'Tool Spec')} in ${counted(compilation.contracts.length, 'contract')}`;
+    const formats = {
+      json: () => renderJson(findings, all ? { admission: admissionOf(compilation, findings) } : {}),
+      sarif: () => renderSarif(findings, host.version),
+      github: () => renderGithub(findings),
+      text: () =>
+        renderText(findings, compilation.files, { all }) +
+        renderAdmission(admissionOf(compilation, findings), { all }) +
+        `Check ${hasErrors(findings) ? 'failed' : 'passed'}: ${scope}; ${renderCounts(findings)}.\n`,
+    };
+    host.stdout.write(formats[flags.format as keyof typeof formats]());
+    return hasErrors(findings) ? 1 : 0;
   },
 } satisfies Command;

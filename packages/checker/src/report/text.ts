@@ -43,3 +43,9 @@ export function renderText(findings: Finding[], files: Files, { all = false } = 
   }
   return blocks.map((block) => `${block.map(printable).join('\n')}\n\n`).join('');
 }
+
+/** How many findings there are, as in `1 error, 2 warnings`. */
+export function renderCounts(findings: Finding[]): string {
+  const errors = findings.filter(({ severity }) => severity === 'error').length;
+  return `${counted(errors, 'error')}, ${counted(findings.length - errors, 'warning')}`;
+}

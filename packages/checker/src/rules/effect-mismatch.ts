@@ -1,7 +1,6 @@
+import { isSafeMethod } from '@toolcharter/runtime';
 import { isBlank, stepsOf } from '../project.ts';
 import { allow, lines, type Rule, SAMPLE } from '../rule.ts';
-
-const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS', 'QUERY'];
 
 export const effectMismatch: Rule = {
   id: 'effect-mismatch',
@@ -28,7 +27,7 @@ export const effectMismatch: Rule = {
           message: `"${contract.data.contract}" allows "${name}" as a ${allowed.effect}, but its Tool Spec says ${effect}.`,
           fix: `Write "effect: ${effect}" here if that is intended, or correct ${spec.file}.`,
         });
-      } else if (effect === 'read' && method && !SAFE_METHODS.includes(method) && isBlank(allowed.because)) {
+      } else if (effect === 'read' && method && !isSafeMethod(method) && isBlank(allowed.because)) {
         report(contract.at('allow', name), {
           tool: name,
           message: `"${name}" is a read, but sends ${method}, and this entry does not say why that changes nothing.`,

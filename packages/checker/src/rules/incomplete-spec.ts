@@ -1,6 +1,7 @@
 import type { Reason } from '@toolcharter/runtime';
 import { isBlank, listed, policyOf } from '../project.ts';
 import { lines, type Rule, SAMPLE } from '../rule.ts';
+import { fromRoot } from '../team.ts';
 
 const BINDINGS = ['http', 'adapter', 'process', 'mcp'] as const;
 const ALWAYS: Reason[] = ['TIMEOUT', 'FORBIDDEN', 'NOT_FOUND', 'DOWNSTREAM'];
@@ -36,6 +37,18 @@ export const incompleteSpec: Rule = {
             ? `"${tool}" has more than one binding: ${listed(bindings)}.`
             : `"${tool}" has no binding.`,
           fix: 'Give it exactly one of "http", "adapter", "process" and "mcp".',
+        });
+      }
+
+      const { adapter } = spec.data;
+      if (
+        typeof adapter === 'string' &&
+        project.compilation.files.read(fromRoot(project.compilation, adapter)) === undefined
+      ) {
+        report(spec.at('adapter'), {
+          tool,
+          message: `The adapter of "${tool}", ${adapter}, does not exist.`,
+          fix: 'Write the file, or correct the path, which starts at the folder that holds the contracts folder.',
         });
       }
 

@@ -1,6 +1,8 @@
-import type { ToolFile } from '@toolcharter/compiler';
+import { adapterFiles, type Compilation, type ToolFile } from '@toolcharter/compiler';
 import { didYouMean, own } from '@toolcharter/runtime';
 import { lines, type Rule, SAMPLE } from '../rule.ts';
+import { CODE_FILE } from '../scan/source.ts';
+import { fromRoot } from '../team.ts';
 
 /** The line of `allow` that admits a tool. */
 export function entryLine(tool: string, effect = 'read', version = '1'): string {
@@ -9,13 +11,28 @@ export function entryLine(tool: string, effect = 'read', version = '1'): string 
 
 const lineFor = ({ data }: ToolFile): string => entryLine(data.tool, data.effect, data.version);
 
+function strayAdapters(compilation: Compilation): string[] {
+  const { files, tools, broken } = compilation;
+  const code = files
+    .list(fromRoot(compilation, 'packages/sdk/adapters'))
+    .filter((file) => CODE_FILE.test(file) && !/\.(test|spec)\.\w+$|\/\._/.test(file));
+  // A Tool Spec that did not parse may be the one that names a file.
+  if (code.length === 0 || broken.tools.length > 0) return [];
+  const root = fromRoot(compilation, '.');
+  const named = tools.flatMap(({ data: { adapter } }) =>
+    typeof adapter === 'string' ? [...adapterFiles(root, adapter, files).keys()] : [],
+  );
+  const used = new Set(named.map((file) => fromRoot(compilation, file)));
+  return code.filter((file) => !used.has(file));
+}
+
 export const noContractEntry: Rule = {
   id: 'no-contract-entry',
   severity: 'error',
   summary: 'A tool exists only where a contract allows it and its Tool Spec names that contract.',
   reason:
     'The contract is what a reviewer reads to learn what an agent can do. If a Tool Spec alone could add a tool, ' +
-    'the contract would not be the whole answer. The same holds for each tool that a composite uses.',
+    'the contract would not be the whole answer. For the same reason, each file in packages/sdk/adapters/ belongs to a Tool Spec.',
   fix: 'Add the tool to the contract\'s "allow" and the contract to the Tool Spec\'s "allowedBy", or delete the Tool Spec.',
   wrong: {
     [SAMPLE.contract]: lines('allow:', '  get_ticket: { effect: read, version: 1 }'),
@@ -61,14 +78,16 @@ export const noContractEntry: Rule = {
           fix: `Add "${contract.data.contract}" to "allowedBy" in ${spec.file}, or remove this entry.`,
         });
       }
-      for (const step of spec.data.uses ?? []) {
-        if (own(contract.data.allow, step)) continue;
-        report(contract.at('allow', name), {
-          tool: name,
-          message: `"${name}" uses "${step}", which "${contract.data.contract}" does not allow.`,
-          fix: `Allow "${step}" in this contract too, or remove this entry.`,
-        });
-      }
+    }
+
+    for (const file of strayAdapters(compilation)) {
+      report(
+        { file, line: 1, column: 1 },
+        {
+          message: 'No Tool Spec names this adapter and no adapter imports it, so no contract allows it.',
+          fix: 'Name it under "adapter" in a Tool Spec that a contract allows, or delete it.',
+        },
+      );
     }
   },
 };

@@ -7,14 +7,14 @@ import type { Files, ToolSource } from '../sources.ts';
 const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'`](\.{1,2}(?:\/[^"'`\n]*)?)["'`]/g;
 const ENDINGS = ['', '.ts', '.tsx', '.mts', '.js', '.mjs', '.json', '/index.ts', '/index.js'];
 
-function codeDigest(root: string, entry: string, files: Files): string {
-  const hash = createHash('sha256');
+/** The text of an adapter's file and of the local files that it imports, by path from `root`. */
+export function adapterFiles(root: string, entry: string, files: Files): Map<string, string> {
+  const texts = new Map<string, string>();
   const reached = new Set([posix.normalize(entry)]);
   for (const path of reached) {
     const text = files.read(posix.join(root, path));
     if (text === undefined) continue;
-    // The same code has the same digest on a checkout that has Windows line endings.
-    hash.update(`${path}\0${text.replace(/^\ufeff|\r(?=\n)/g, '')}\0`);
+    texts.set(path, text);
     for (const [, specifier = ''] of text.matchAll(RELATIVE_IMPORT)) {
       const target = posix.join(posix.dirname(path), specifier);
       for (const candidate of [
@@ -23,6 +23,15 @@ function codeDigest(root: string, entry: string, files: Files): string {
       ])
         reached.add(candidate);
     }
+  }
+  return texts;
+}
+
+function codeDigest(root: string, entry: string, files: Files): string {
+  const hash = createHash('sha256');
+  for (const [path, text] of adapterFiles(root, entry, files)) {
+    // The same code has the same digest on a checkout that has Windows line endings.
+    hash.update(`${path}\0${text.replace(/^\ufeff|\r(?=\n)/g, '')}\0`);
   }
   return `sha256:${hash.digest('hex').slice(0, 32)}`;
 }

@@ -1,0 +1,60 @@
+import { isObject } from '@toolcharter/runtime';
+import { parseDocument } from 'yaml';
+import { type Change, highest, LEVELS, type Level } from './change.ts';
+import type { Diff } from './diff.ts';
+import { headlineOf, lineOf, sectionsOf } from './render.ts';
+
+/** One file of `.changeset/`. */
+export interface Changeset {
+  file: string;
+  releases: Map<string, Level>;
+  summary: string;
+}
+
+/** Reads a changeset. One whose front matter is missing or does not parse releases nothing. */
+export function parseChangeset(file: string, text: string): Changeset {
+  const [, front = '', summary = text] = /^\s*---([\s\S]*?)\n\s*---([\s\S]*)$/.exec(text) ?? [];
+  const document = parseDocument(front);
+  const data: unknown = document.errors.length ? undefined : document.toJS();
+  const releases = Object.entries(isObject(data) ? data : {}).flatMap(([name, level]) =>
+    LEVELS.filter((each) => each === level).map((each) => [name, each] as const),
+  );
+  return { file, releases: new Map(releases), summary };
+}
+
+/** The level at which a changeset releases a fixed group: naming any one member moves them all. */
+export function levelOf({ releases }: Changeset, packages: string[]): Level {
+  return highest(packages.map((name) => releases.get(name) ?? 'none'));
+}
+
+// A formatter may wrap a line, and a person may copy one without its backticks.
+const loosely = (text: string): string => ` ${text.replaceAll('`', '').replace(/\s+/g, ' ').trim()} `;
+
+/** The widenings that none of these changesets names. */
+export function unnamed({ widenings }: Diff, changesets: Changeset[]): Change[] {
+  const text = loosely(changesets.map(({ summary }) => summary).join(' '));
+  return widenings.filter((widening) => {
+    const line = loosely(lineOf(widening));
+    return !text.includes(line) && !text.includes(`${line.trimEnd()}. `);
+  });
+}
+
+const HEADLINE = /^A (patch|minor|major) release: [\d,]+ changes?, .* widenings?\.$/;
+const TITLE = /^\*\*(Widenings|Breaking changes|Other changes)\*\*$/;
+const ITEM = /^[-*] (`[^`]+` in )?`[^`]+`: /;
+
+/** The changeset for a diff. From an earlier one it keeps what people added: text, other packages and a higher level. */
+export function changesetText(diff: Diff, packages: string[], earlier?: Changeset): string {
+  const level = highest([diff.bump, earlier ? levelOf(earlier, packages) : 'none']);
+  const releases = new Map([...(earlier?.releases ?? []), ...packages.map((name) => [name, level] as const)]);
+  const front = [...releases].map(([name, each]) => `${JSON.stringify(name)}: ${each}\n`).join('');
+  const added = (earlier?.summary.split(/\r?\n/) ?? [])
+    .filter((line) => ![HEADLINE, TITLE, ITEM].some((ours) => ours.test(line)))
+    .join('\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+  const sections = sectionsOf(diff).map(
+    ([title, lines]) => `**${title}**\n\n${lines.map((line) => `- ${line}`).join('\n')}`,
+  );
+  return `---\n${front}---\n\n${[added, headlineOf(diff), ...sections].filter(Boolean).join('\n\n')}\n`;
+}

@@ -1,0 +1,94 @@
+import type { Compilation } from '@toolcharter/compiler';
+import { type Contract, own, type Slot, type Tool } from '@toolcharter/runtime';
+import { BINDING_EVALUATORS, targetOf } from './bindings.ts';
+import { type Change, code, type Evaluator, highest, keysOf, type Level, type Note, shown } from './change.ts';
+import { CONTRACT_EVALUATORS } from './contracts.ts';
+import { INPUT_EVALUATORS } from './inputs.ts';
+import { OUTPUT_EVALUATORS } from './outputs.ts';
+import { natureOf, POLICY_EVALUATORS } from './policy.ts';
+import { type CompareSchemas, schemaComparer } from './schemas.ts';
+import { SERVICE_EVALUATORS } from './services.ts';
+
+/** A manifest, with the contracts' sources, which say whether a pin is a contract's or a Tool Spec's. */
+export type Side = Pick<Compilation, 'manifest' | 'contracts'>;
+
+/** What changed. Each widening is also one of the changes. */
+export interface Diff {
+  bump: Level;
+  changes: Change[];
+  widenings: Change[];
+}
+
+interface Sides {
+  base: Side;
+  now: Side;
+  compare: CompareSchemas;
+}
+
+const TOOL_EVALUATORS = [...POLICY_EVALUATORS, ...BINDING_EVALUATORS, ...INPUT_EVALUATORS, ...OUTPUT_EVALUATORS];
+
+// Two evaluators can see one difference, as when a field is both picked and described.
+function evaluate<Pair>(evaluators: Evaluator<Pair>[], pair: Pair): Note[] {
+  return [...new Map(evaluators.flatMap((each) => [...each(pair)]).map((note) => [note.message, note])).values()];
+}
+
+// A version that was raised for a reason is not news, and listing it would make `change` differ on its second run.
+function orVersion<Found extends Note>(notes: Found[], before: string, after: string): (Found | Note)[] {
+  if (notes.length > 0 || before === after) return notes;
+  const level = Number.parseInt(before, 10) === Number.parseInt(after, 10) ? 'patch' : 'major';
+  return [{ kind: 'version-changed', level, message: `the version is now ${code(after)}` }];
+}
+
+function toolAdded(tool: Tool): Note {
+  const pins = tool.pins.length
+    ? `, pinned to ${shown(Object.fromEntries(tool.pins.map((pin) => [pin.name, pin.value])))}`
+    : '';
+  const message = `new tool, ${natureOf(tool)}: ${targetOf(tool)}${pins}`;
+  return { kind: 'tool-added', level: 'minor', widens: true, byContract: true, message };
+}
+
+function toolNotes({ base, now, compare }: Sides, contract: string, before?: Tool, after?: Tool): Note[] {
+  if (!after) return [{ kind: 'tool-removed', level: 'major', byContract: true, message: 'the tool is gone' }];
+  if (!before) return [toolAdded(after)];
+  const contractPins = ({ name, wireName, in: place }: Slot): boolean =>
+    [...base.contracts, ...now.contracts].some(({ data }) => {
+      const pins = data.contract === contract ? keysOf(data.pin, own(data.allow, after.name)?.pin) : [];
+      return pins.some((pin) => [name, wireName, `${place}.${wireName}`].includes(pin));
+    });
+  return orVersion(evaluate(TOOL_EVALUATORS, { before, after, compare, contractPins }), before.version, after.version);
+}
+
+function serviceNotes({ base, now }: Sides, was: Contract, is: Contract): Note[] {
+  const kept = Object.values(is.tools).filter(({ name, service }) => own(was.tools, name)?.service === service);
+  return [...new Set(kept.map(({ service }) => service))].flatMap((name) => {
+    const [before, after] = [own(base.manifest.services, name), own(now.manifest.services, name)];
+    const tools = kept.filter(({ service }) => service === name);
+    return before && after ? evaluate(SERVICE_EVALUATORS, { before, after, tools }) : [];
+  });
+}
+
+function contractNotes(sides: Sides, name: string): (Note & { tool?: string })[] {
+  const [before, after] = [own(sides.base.manifest.contracts, name), own(sides.now.manifest.contracts, name)];
+  if (!after) return [{ kind: 'contract-removed', level: 'major', message: 'the contract is gone' }];
+  const tools = keysOf(before?.tools, after.tools)
+    .sort()
+    .flatMap((tool) =>
+      toolNotes(sides, name, own(before?.tools, tool), own(after.tools, tool)).map((note) => ({ ...note, tool })),
+    );
+  if (!before) return [{ kind: 'contract-added', level: 'minor', widens: true, message: 'new contract' }, ...tools];
+  const notes = [...evaluate(CONTRACT_EVALUATORS, { before, after }), ...serviceNotes(sides, before, after), ...tools];
+  return orVersion(notes, before.version, after.version);
+}
+
+/** Compares two manifests: what breaks callers, and apart from that, what lets an agent do more. */
+export function diff(base: Side, now: Side): Diff {
+  const sides = { base, now, compare: schemaComparer(base.manifest, now.manifest) };
+  const changes = keysOf(base.manifest.contracts, now.manifest.contracts)
+    .sort()
+    .flatMap((contract) => contractNotes(sides, contract).map((note) => ({ contract, ...note })));
+  return {
+    bump: highest(changes.map(({ level }) => level)),
+    changes,
+    widenings: changes.filter(({ widens }) => widens),
+  };
+}

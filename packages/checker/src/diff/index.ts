@@ -1,0 +1,8 @@
+export { entriesToAccept } from './accept.ts';
+export type { Change, Level } from './change.ts';
+export { type Changeset, changesetText, parseChangeset } from './changeset.ts';
+export { type Diff, diff, type Side } from './diff.ts';
+export { packagesUnder, teamPackages } from './packages.ts';
+export { type Release, releaseFindings } from './release.ts';
+export { renderDiffJson, renderDiffMarkdown, renderDiffText } from './render.ts';
+export { type Raise, raisesFor, withVersion } from './versions.ts';

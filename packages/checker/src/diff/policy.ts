@@ -1,0 +1,131 @@
+import type { Idempotency, Tool } from '@toolcharter/runtime';
+import { code, type Evaluator, moved, type Note, same, shown, unclassified } from './change.ts';
+import type { ToolPair } from './pairs.ts';
+
+/** A tool's effect and whether a person confirms it, in a few words. */
+export function natureOf({ effect, confirm, destructive }: Tool): string {
+  if (effect === 'read') return 'a read';
+  return `a ${destructive ? 'destructive ' : ''}write that ${confirm ? 'a person confirms' : 'nobody confirms'}`;
+}
+
+function* effect({ before, after }: ToolPair): Iterable<Note> {
+  if (before.effect === after.effect) return;
+  yield {
+    kind: 'effect-changed',
+    level: 'major',
+    widens: true,
+    message: `was a ${before.effect}, and is now ${natureOf(after)}`,
+  };
+}
+
+function* confirmation({ before, after }: ToolPair): Iterable<Note> {
+  if (before.confirm === after.confirm && before.because !== after.because) {
+    yield {
+      kind: 'wording',
+      level: 'patch',
+      byContract: true,
+      message: `${code('because')} ${moved(before.because, after.because)}`,
+    };
+  }
+  if (before.effect !== after.effect || before.confirm === after.confirm) return;
+  yield after.confirm
+    ? { kind: 'confirmation-required', level: 'major', byContract: true, message: 'a person must now confirm it' }
+    : {
+        kind: 'confirmation-waived',
+        level: 'minor',
+        widens: true,
+        byContract: true,
+        message: `confirmation is waived, because ${shown(after.because)}`,
+      };
+}
+
+// How much stands between a repeated call and a second write.
+const STRENGTH: Record<Idempotency['kind'], number> = { none: 0, natural: 1, marker: 2, field: 3, header: 3 };
+
+function* idempotency({ before: { idempotency: was }, after: { idempotency: is } }: ToolPair): Iterable<Note> {
+  if (!was || !is || same(was, is)) return;
+  const how = was.kind === is.kind ? moved(was, is) : `changed from ${code(was.kind)} to ${code(is.kind)}`;
+  yield STRENGTH[is.kind] > STRENGTH[was.kind]
+    ? { kind: 'idempotency-stronger', level: 'minor', message: `idempotency ${how}` }
+    : { kind: 'idempotency-weaker', level: 'major', widens: true, message: `idempotency ${how}` };
+}
+
+// Hosts decide from this mark how hard to ask.
+function* destructive({ before, after }: ToolPair): Iterable<Note> {
+  if (before.effect !== after.effect || before.destructive === after.destructive) return;
+  const message = `is ${after.destructive ? 'now' : 'no longer'} marked destructive`;
+  yield { kind: 'destructive-changed', level: 'minor', widens: !after.destructive, message };
+}
+
+function* failures({ before, after }: ToolPair): Iterable<Note> {
+  for (const reason of new Set([...before.failures, ...after.failures])) {
+    const declared = after.failures.includes(reason);
+    if (declared === before.failures.includes(reason)) continue;
+    // Declaring EMPTY turns a success into a failure; any other reason can happen whether or not it is declared.
+    const message = `${declared ? 'now' : 'no longer'} declares ${code(reason)}`;
+    yield { kind: 'failures-changed', level: reason === 'EMPTY' ? 'major' : 'minor', message };
+  }
+}
+
+function* tuning({ before, after }: ToolPair): Iterable<Note> {
+  const [was, is] = [before, after].map(
+    ({ timeoutMs, retry, cacheMs, fallback }): Record<string, unknown> => ({
+      timeout: `${timeoutMs}ms`,
+      retry: retry.times === 0 ? 'never' : { times: retry.times, on: retry.on.toSorted() },
+      cache: cacheMs && `${cacheMs}ms`,
+      fallback,
+    }),
+  );
+  for (const note of unclassified(was ?? {}, is ?? {}, [])) yield { ...note, kind: 'policy-changed', level: 'minor' };
+}
+
+function* deprecation({ before: { deprecated: was }, after: { deprecated: is } }: ToolPair): Iterable<Note> {
+  if (same(was, is)) return;
+  const instead = is?.replacement ? `; use ${code(is.replacement)}` : '';
+  const message = is
+    ? `is deprecated, and stops working after ${code(is.sunset)}${instead}`
+    : 'is no longer deprecated';
+  yield { kind: 'deprecation-changed', level: was && is && is.sunset < was.sunset ? 'major' : 'minor', message };
+}
+
+function* wording({ before, after }: ToolPair): Iterable<Note> {
+  for (const key of ['summary', 'description', 'preview'] as const) {
+    if (before[key] !== after[key]) yield { kind: 'wording', level: 'patch', message: `${code(key)} changed` };
+  }
+}
+
+function* names({ before, after }: ToolPair): Iterable<Note> {
+  const [was, is] = [before, after].map(({ method, command }) => ({ method, command: command.join(' ') }));
+  for (const note of unclassified(was ?? {}, is ?? {}, [])) yield { ...note, kind: 'name-changed' };
+}
+
+const CLASSIFIED: (keyof Tool)[] = [
+  ...([
+    'version',
+    'service',
+    'binding',
+    'inputs',
+    'inputSchema',
+    'pins',
+    'output',
+    'effect',
+    'confirm',
+    'because',
+  ] as const),
+  ...(['idempotency', 'destructive', 'failures', 'timeoutMs', 'retry', 'cacheMs', 'fallback', 'deprecated'] as const),
+  ...(['summary', 'description', 'preview', 'method', 'command'] as const),
+];
+
+/** Everything about a tool but its inputs, its output and its binding. */
+export const POLICY_EVALUATORS: Evaluator<ToolPair>[] = [
+  effect,
+  confirmation,
+  idempotency,
+  destructive,
+  failures,
+  tuning,
+  deprecation,
+  names,
+  wording,
+  ({ before, after }) => unclassified(before, after, CLASSIFIED),
+];

@@ -1,0 +1,140 @@
+import { type Manifest, own, type Schema } from '@toolcharter/runtime';
+import { code, keysOf, same } from './change.ts';
+import { flattener } from './flatten.ts';
+import { compareKeyword, type Difference } from './keywords.ts';
+
+/** A schema as it was and as it is. Each pair is compared once, however many tools reach it. */
+interface Pair {
+  differences: Difference[];
+  /** `blind` marks a place such as `not`, under which looser and tighter lose their meaning. */
+  inside: { step: string; before: Schema; after: Schema; blind?: boolean }[];
+  /** Nothing differs here or anywhere inside. */
+  unchanged?: boolean;
+}
+
+/** Every difference between a schema of the old manifest and one of the new. */
+export type CompareSchemas = (before: Schema, after: Schema) => Difference[];
+
+const ANYTHING: Schema = {};
+
+function compareFields(before: Schema, after: Schema, pair: Pair): void {
+  for (const name of new Set([
+    ...keysOf(before.properties, after.properties),
+    ...(before.required ?? []),
+    ...(after.required ?? []),
+  ])) {
+    const [was, is] = [own(before.properties, name), own(after.properties, name)];
+    const [wasRequired, isRequired] = [
+      before.required?.includes(name) ?? false,
+      after.required?.includes(name) ?? false,
+    ];
+    const path = `.${name}`;
+    if (is && !was) pair.differences.push({ way: 'field-added', path, detail: '', weighty: isRequired });
+    else if (was && !is) {
+      pair.differences.push({ way: 'field-removed', path, detail: '', weighty: after.additionalProperties !== false });
+    } else if (wasRequired !== isRequired) {
+      const detail = isRequired ? 'it is now required' : 'it is now optional';
+      pair.differences.push({ way: isRequired ? 'tighter' : 'looser', path, detail });
+    }
+    if (was && is) pair.inside.push({ step: path, before: was, after: is });
+  }
+}
+
+function compareExtras(before: Schema, after: Schema, pair: Pair): void {
+  const [was, is] = [before.additionalProperties, after.additionalProperties].map((extras) =>
+    extras === false ? undefined : typeof extras === 'object' ? extras : ANYTHING,
+  );
+  if (was && is && was !== is) pair.inside.push({ step: '.*', before: was, after: is });
+  if (!was === !is) return;
+  const detail = is ? 'other fields are now allowed' : 'other fields are no longer allowed';
+  pair.differences.push({ way: is ? 'looser' : 'tighter', path: '', detail });
+}
+
+// Branches are matched by content first, so that reordering them is no change, and then in order.
+function compareBranches(keyword: 'allOf' | 'anyOf' | 'oneOf', before: Schema, after: Schema, pair: Pair): void {
+  const [was, is] = [[...(before[keyword] ?? [])], after[keyword] ?? []];
+  const unmatched: Schema[] = [];
+  for (const branch of is) {
+    const index = was.findIndex((each) => same(each, branch));
+    if (index < 0) unmatched.push(branch);
+    else pair.inside.push({ step: '', before: was.splice(index, 1)[0] as Schema, after: branch });
+  }
+  while (was.length && unmatched.length) {
+    pair.inside.push({ step: '', before: was.shift() as Schema, after: unmatched.shift() as Schema });
+  }
+  if (was.length === unmatched.length) return;
+  const gained = unmatched.length > 0;
+  const narrows = keyword === 'allOf' || !before[keyword] || !after[keyword];
+  const detail = `${code(keyword)} went from ${before[keyword]?.length ?? 0} to ${is.length} branches`;
+  pair.differences.push({ way: gained === narrows ? 'tighter' : 'looser', path: '', detail });
+}
+
+function compareBlindly(keyword: string, before: unknown, after: unknown, pair: Pair): void {
+  const many = keyword === 'prefixItems' || keyword === 'patternProperties';
+  const [was, is] = [before, after].map((value) => (many ? value : value && { value }) as Record<string, Schema>);
+  if (!was || !is || !same(Object.keys(was).sort(), Object.keys(is).sort())) {
+    pair.differences.push({ way: 'other', path: '', detail: `${code(keyword)} changed` });
+    return;
+  }
+  for (const [key, inner] of Object.entries(was)) {
+    pair.inside.push({ step: '', before: inner, after: is[key] as Schema, blind: true });
+  }
+}
+
+const BLIND = new Set(['not', 'if', 'then', 'else', 'contains', 'propertyNames', 'prefixItems', 'patternProperties']);
+const FIELDS = new Set(['properties', 'required']);
+
+function comparePair(before: Schema, after: Schema): Pair {
+  const pair: Pair = { differences: [], inside: [] };
+  const keywords = keysOf(before, after) as (keyof Schema)[];
+  if (keywords.some((keyword) => FIELDS.has(keyword))) compareFields(before, after, pair);
+  for (const keyword of keywords) {
+    const [was, is] = [before[keyword], after[keyword]];
+    if (FIELDS.has(keyword) || (was === undefined && is === undefined)) continue;
+    if (keyword === 'items') {
+      pair.inside.push({ step: '[]', before: before.items ?? ANYTHING, after: after.items ?? ANYTHING });
+    } else if (keyword === 'additionalProperties') compareExtras(before, after, pair);
+    else if (keyword === 'allOf' || keyword === 'anyOf' || keyword === 'oneOf')
+      compareBranches(keyword, before, after, pair);
+    else if (BLIND.has(keyword)) compareBlindly(keyword, was, is, pair);
+    else for (const found of compareKeyword(keyword, was, is)) pair.differences.push({ ...found, path: '' });
+  }
+  return pair;
+}
+
+/** Compares schemas of two manifests by following references. A shared schema is reported at its shortest path. */
+export function schemaComparer(oldManifest: Manifest, newManifest: Manifest): CompareSchemas {
+  const flatOld = flattener({ schema: (key) => own(oldManifest.schemas, key) });
+  const flatNew = flattener({ schema: (key) => own(newManifest.schemas, key) });
+  const pairs = new Map<Schema, Map<Schema, Pair>>();
+
+  function pairOf(before: Schema, after: Schema): Pair {
+    const [was, is] = [flatOld(before), flatNew(after)];
+    const byNew = pairs.get(was) ?? new Map<Schema, Pair>();
+    const pair = byNew.get(is) ?? comparePair(was, is);
+    pairs.set(was, byNew.set(is, pair));
+    return pair;
+  }
+
+  return (before, after) => {
+    const found: Difference[] = [];
+    const queue = [{ pair: pairOf(before, after), path: '', blind: false }];
+    const [seen, seenBlind] = [new Set<Pair>(), new Set<Pair>()];
+    for (const { pair, path, blind } of queue) {
+      const visited = blind ? seenBlind : seen;
+      if (pair.unchanged || visited.has(pair)) continue;
+      visited.add(pair);
+      for (const each of pair.differences) {
+        const unranked = blind && each.way !== 'wording' && { way: 'other' as const, detail: 'a condition changed' };
+        found.push({ ...each, ...unranked, path: path + each.path });
+      }
+      if (pair.differences.length + pair.inside.length === 0) pair.unchanged = true;
+      for (const inner of pair.inside) {
+        const next = pairOf(inner.before, inner.after);
+        if (!next.unchanged) queue.push({ pair: next, path: path + inner.step, blind: blind || inner.blind === true });
+      }
+    }
+    if (found.length === 0) for (const pair of seen) pair.unchanged = true;
+    return found;
+  };
+}

@@ -1,0 +1,49 @@
+import { own } from '@toolcharter/runtime';
+import { code, type Evaluator, moved, type Note, same, unclassified } from './change.ts';
+import type { ServicePair } from './pairs.ts';
+
+function* address({ before, after }: ServicePair): Iterable<Note> {
+  if (before.baseUrl === after.baseUrl) return;
+  const message = `the address of ${code(after.name)} ${moved(before.baseUrl, after.baseUrl)}`;
+  yield { kind: 'address-changed', level: 'major', widens: true, message };
+}
+
+// Only the schemes that these tools send count, so a scheme added for other operations is no change.
+function* credentials({ before, after, tools }: ServicePair): Iterable<Note> {
+  const changed = (message: string): Note => ({ kind: 'credential-changed', level: 'major', widens: true, message });
+  const used = tools.flatMap(({ binding }) => (binding.kind === 'http' ? binding.security : after.security).flat());
+  for (const name of new Set(used)) {
+    const [was, is] = [own(before.auth, name), own(after.auth, name)];
+    if (!was || !is) continue;
+    for (const { message } of unclassified(was, is, []))
+      yield changed(`the credential ${code(`${after.name}.${name}`)}: ${message}`);
+  }
+  if (tools.some(({ binding }) => binding.kind !== 'http') && !same(before.security, after.security)) {
+    yield changed(`the credentials of ${code(after.name)} ${moved(before.security, after.security)}`);
+  }
+}
+
+function* errorField({ before, after }: ServicePair): Iterable<Note> {
+  if (before.errorField === after.errorField) return;
+  const message = `the field of a refusal that ${code(after.name)} shows to callers ${moved(before.errorField, after.errorField)}`;
+  const shows = after.errorField !== undefined;
+  yield { kind: 'error-field-changed', level: shows ? 'minor' : 'major', widens: shows, message };
+}
+
+function* rest({ before, after }: ServicePair): Iterable<Note> {
+  for (const note of unclassified(before.limits, after.limits, [], `${after.name}.limits.`)) {
+    yield { ...note, kind: 'policy-changed', level: 'minor' };
+  }
+  if (!same(before.health, after.health)) {
+    yield { kind: 'policy-changed', level: 'patch', message: `the health check of ${code(after.name)} changed` };
+  }
+  yield* unclassified(
+    before,
+    after,
+    ['baseUrl', 'auth', 'security', 'errorField', 'limits', 'health'],
+    `${after.name}.`,
+  );
+}
+
+/** A service, as far as one contract's tools use it. */
+export const SERVICE_EVALUATORS: Evaluator<ServicePair>[] = [address, credentials, errorField, rest];

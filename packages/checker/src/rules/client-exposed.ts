@@ -1,0 +1,107 @@
+import { posix } from 'node:path';
+import type { ContractSource, SourceFile } from '@toolcharter/compiler';
+import type { Project } from '../project.ts';
+import { lines, type Report, type Rule, SAMPLE } from '../rule.ts';
+import type { Import } from '../scan/module.ts';
+import { CODE_FILE, importedFile, positionIn } from '../scan/source.ts';
+import { fromRoot, packageName, teamScope } from '../team.ts';
+
+const AGENT_CODE = { [SAMPLE.contract]: lines('agentCode: [apps/agent/src]') };
+const within = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder}/`);
+
+function clientTest({ compilation, contracts }: Project): (file: string, loaded: Import) => boolean {
+  const folder = fromRoot(compilation, 'packages/sdk');
+  const scope = teamScope(compilation);
+  const packages = [packageName(compilation.files, folder), scope && `${scope}/sdk`, '@toolcharter/fronts/sdk'];
+  return (file, { specifier, names }) => {
+    if (specifier.startsWith('.')) return within(folder, posix.join(posix.dirname(file), specifier));
+    if (packages.some((name) => name && within(name, specifier))) return true;
+    const imported = [...names.values()];
+    if (specifier === '@toolcharter/runtime') return imported.includes('createToolbox') || imported.includes('*');
+    // Other people's packages are called `sdk` too, so under another scope it takes one of our names as well.
+    const sdk = /^@[^/]+\/sdk(?:\/(.+))?$/.exec(specifier);
+    return sdk !== null && (contracts.has(sdk[1] ?? '') || (!scope && imported.includes('createClient')));
+  };
+}
+
+function namedFiles({ compilation }: Project, contract: SourceFile<ContractSource>, report: Report): string[] {
+  const { files } = compilation;
+  return (contract.data.agentCode ?? []).flatMap((written, index) => {
+    const path = fromRoot(compilation, written);
+    const inside = files.list(path).filter((file) => !/(^|\/)dist\//.test(posix.relative(path, file)));
+    const found = (files.read(path) === undefined ? inside : [path]).filter((file) => CODE_FILE.test(file));
+    if (found.length === 0) {
+      report(contract.at('agentCode', index), {
+        message: `There is no JavaScript or TypeScript at "${written}", so the agent's code cannot be scanned.`,
+        fix: 'Name a file or a folder, without wildcards, from the folder that holds the contracts folder.',
+      });
+    }
+    return found;
+  });
+}
+
+async function scan(project: Project, contract: SourceFile<ContractSource>, report: Report): Promise<void> {
+  const [{ parseModule }, { registrationsIn }] = await Promise.all([
+    import('../scan/module.ts'),
+    import('../scan/registrations.ts'),
+  ]);
+  const { files } = project.compilation;
+  const { contract: name, allow } = contract.data;
+  const isClient = clientTest(project);
+  const agentTools = fromRoot(project.compilation, 'packages/agent-tools');
+  // It grows as the scan follows relative imports, so a wrapper outside the named paths hides nothing.
+  const reached = new Set(namedFiles(project, contract, report));
+  for (const file of reached) {
+    const text = files.read(file) ?? '';
+    const module = parseModule(file, text);
+    if (module.error) {
+      report(positionIn(file, text, module.error.offset), {
+        message: `This code of "${name}" does not parse, so it cannot be scanned: ${module.error.message}`,
+        fix: 'Correct the syntax.',
+      });
+    }
+    for (const loaded of module.imports) {
+      if (isClient(file, loaded)) {
+        report(positionIn(file, text, loaded.offset), {
+          message: `The agent of "${name}" loads the client, "${loaded.specifier}".`,
+          fix: `Give the agent the "${name}" entry of the agent-tools package instead. "import type" is fine.`,
+        });
+        continue;
+      }
+      const next = importedFile(file, loaded.specifier, files);
+      if (next && !within(agentTools, next) && !next.includes('node_modules/')) reached.add(next);
+    }
+    for (const tool of registrationsIn(module)) {
+      if (tool.name !== undefined && Object.hasOwn(allow, tool.name)) continue;
+      report(positionIn(file, text, tool.offset), {
+        severity: tool.name === undefined ? 'warning' : 'error',
+        message:
+          tool.name === undefined
+            ? `A tool is registered by hand with ${tool.framework} under a name that the scan cannot read.`
+            : `"${tool.name}" is registered by hand with ${tool.framework}, and "${name}" does not list it.`,
+        fix: 'Give it a Tool Spec and an entry, and take it from the agent-tools package.',
+      });
+    }
+  }
+}
+
+export const clientExposed: Rule = {
+  id: 'client-exposed',
+  severity: 'error',
+  summary: "An agent's code does not load the SDK, and registers no tool that its contract does not list.",
+  reason:
+    'A client in the same code as the model is one line away from being a tool. The scan reads the paths under ' +
+    '"agentCode" and what they import by relative path. It finds mistakes; it cannot stop code that sends its own ' +
+    'requests or has a shell. Only the gateway, which keeps the credentials, does that.',
+  fix: 'Import the agent-tools package in place of the SDK, and give each hand-made tool a Tool Spec and an entry.',
+  wrong: { ...AGENT_CODE, 'apps/agent/src/main.ts': lines("import { createClient } from '@acme/sdk/support';") },
+  right: { ...AGENT_CODE, 'apps/agent/src/main.ts': lines("import * as tools from '@acme/agent-tools/support';") },
+
+  async check(project, report) {
+    for (const contract of project.compilation.contracts) {
+      if (!contract.data.agentCode?.length) continue;
+      const tools = Object.keys(contract.data.allow);
+      await scan(project, contract, (at, complaint) => report(at, { tools, ...complaint }));
+    }
+  },
+};
