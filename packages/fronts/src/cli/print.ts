@@ -13,7 +13,7 @@ export function neutral(text: string, keep = ''): string {
 }
 
 /** Makes text bold, on a terminal alone. */
-export function emphasis({ stdout, env }: CliHost): (text: string) => string {
+export function emphasis({ stdout, env }: Pick<CliHost, 'env' | 'stdout'>): (text: string) => string {
   return stdout.isTTY && !env.NO_COLOR && env.TERM !== 'dumb' ? (text) => `\x1b[1m${text}\x1b[22m` : (text) => text;
 }
 

@@ -32,7 +32,7 @@ function cut(text: string, width: number): string {
 const pad = (text: string, width: number): string => text + ' '.repeat(Math.max(0, width - stringWidth(text)));
 
 /** Rows in aligned columns. On a terminal the widest columns shrink until the table fits. */
-export function table(rows: Json[], host: CliHost): string {
+export function table(rows: Json[], host: Pick<CliHost, 'env' | 'stdout'>): string {
   const { columns, cells } = gridOf(rows);
   if (columns.length === 0) return '';
   const lines = [columns, ...cells].map((row) => row.map((value) => cut(neutral(textOf(value)), WIDEST)));

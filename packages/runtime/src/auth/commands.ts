@@ -62,7 +62,7 @@ function contextOf(options: ToolboxOptions): AuthContext {
 
 const usage = (hint: string): Fault => new Fault('INVALID_ARGS', { hint });
 
-function targetsOf(catalog: Catalog, choice: CredentialChoice): Target[] {
+function targetsOf(catalog: Pick<Catalog, 'services'>, choice: CredentialChoice): Target[] {
   const known = Object.keys(catalog.services);
   if (choice.service !== undefined && !known.includes(choice.service)) {
     throw usage(
@@ -101,7 +101,7 @@ function statusOf(context: AuthContext, target: Target): CredentialStatus {
 
 /** Says where each credential of a contract comes from. Sends nothing, runs no command and opens no keyring. */
 export function authStatus(
-  catalog: Catalog,
+  catalog: Pick<Catalog, 'services'>,
   options: ToolboxOptions,
   choice: CredentialChoice = {},
 ): CredentialStatus[] {
@@ -109,7 +109,7 @@ export function authStatus(
   return targetsOf(catalog, choice).map((target) => statusOf(context, target));
 }
 
-function onlyTarget(catalog: Catalog, choice: CredentialChoice): Target {
+function onlyTarget(catalog: Pick<Catalog, 'services'>, choice: CredentialChoice): Target {
   const [target, ...others] = targetsOf(catalog, choice).filter(({ scheme }) => scheme.type !== 'signer');
   if (!target) throw usage(`${choice.service ? `"${choice.service}"` : 'This contract'} has no secret to log in with.`);
   if (others.length === 0) return target;
@@ -122,7 +122,7 @@ function onlyTarget(catalog: Catalog, choice: CredentialChoice): Target {
  * refused. Throws a `Fault` whose hint is meant for the user.
  */
 export async function login(
-  catalog: Catalog,
+  catalog: Pick<Catalog, 'services'>,
   options: ToolboxOptions,
   request: LoginRequest,
 ): Promise<CredentialStatus> {
@@ -171,7 +171,7 @@ export async function login(
 
 /** Removes the stored secrets and cached tokens of this profile and address. Nothing is revoked at the service. */
 export async function logout(
-  catalog: Catalog,
+  catalog: Pick<Catalog, 'services'>,
   options: ToolboxOptions,
   choice: CredentialChoice = {},
 ): Promise<(CredentialStatus & { removed: boolean })[]> {

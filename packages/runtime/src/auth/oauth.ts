@@ -3,6 +3,7 @@ import { Fault, isFault } from '../fault.ts';
 import { startDeadline } from '../http/deadline.ts';
 import { type FetchInit, responseOf, wireRequestOf } from '../http/fetch.ts';
 import { reasonOf, waitAskedMs } from '../http/status.ts';
+import { percentEncode } from '../http/styles.ts';
 import type { Deadline, WireReply } from '../http/types.ts';
 import { isRetryable } from '../reasons.ts';
 import { misconfigured } from '../settings/private-file.ts';
@@ -21,10 +22,28 @@ const DEVICE_REQUEST_MS = 30_000;
 const KNOWN_ERRORS =
   /^(invalid_(request|client|grant|scope)|unauthorized_client|unsupported_grant_type|access_denied|expired_token)$/;
 
-// An ID token says who a person is. We have no use for one, and no issuer to check it against.
-function withoutIdToken(reply: WireReply): WireReply {
-  if (reply.status !== 200 || !reply.body.includes('id_token')) return reply;
-  return { ...reply, body: Buffer.from(JSON.stringify({ ...JSON.parse(reply.body.toString()), id_token: undefined })) };
+// The library is strict, and real servers are not: they leave out `token_type`, send nulls, or refuse with a 200. It
+// sees only the members that we use, and so no ID token, which we have no issuer to check against.
+function tidied(reply: WireReply): WireReply {
+  const given = JSON.parse(reply.body.toString());
+  const headers = { 'content-type': 'application/json' };
+  if (given.error && !given.access_token) return { ...reply, status: 400, headers };
+  if (!given.access_token) return reply;
+  const { access_token, refresh_token, expires_in } = given;
+  const used = {
+    access_token,
+    token_type: 'bearer',
+    refresh_token: refresh_token || undefined,
+    expires_in: expires_in || undefined,
+  };
+  return { status: 200, headers, body: Buffer.from(JSON.stringify(used)) };
+}
+
+// The library's own also escapes "-", "_" and ".", which the many servers that do not decode then refuse.
+function basicAuth(secret: string): oauth.ClientAuth {
+  return (_server, client, _body, headers) => {
+    headers.set('authorization', `Basic ${btoa(`${percentEncode(client.client_id)}:${percentEncode(secret)}`)}`);
+  };
 }
 
 /** One scheme's authorisation server, reached through our transport. */
@@ -42,7 +61,7 @@ class Server {
       new URL(url, context.settings.baseUrl(service).href.replace(/\/*$/, '/')).href;
     const tokenUrl = address(context.settings.get(`${scheme.env}_TOKEN_URL`) ?? scheme.tokenUrl);
     const deviceUrl = context.settings.get(`${scheme.env}_DEVICE_URL`) ?? scheme.deviceUrl;
-    const withSecret = scheme.clientAuth === 'body' ? oauth.ClientSecretPost : oauth.ClientSecretBasic;
+    const withSecret = scheme.clientAuth === 'body' ? oauth.ClientSecretPost : basicAuth;
     this.#context = context;
     this.#target = target;
     this.#server = {
@@ -66,7 +85,7 @@ class Server {
         debug?.(`> POST ${url} (OAuth)`);
         const reply = await transport.send(request, deadline, MAX_REPLY_BYTES);
         debug?.(`< ${reply.status}`);
-        if (reply.status === 200) return responseOf(withoutIdToken(reply));
+        if (reply.status === 200) return responseOf(tidied(reply));
         if (reply.status === 404)
           throw misconfigured(`There is no OAuth endpoint at ${url}. Check "auth" in the service file.`);
         if (isRetryable(reasonOf(reply)))

@@ -1,4 +1,5 @@
 import { type CallToolResult, ProtocolError, SdkHttpError } from '@modelcontextprotocol/client';
+import { within } from '../auth/flights.ts';
 import { Fault } from '../fault.ts';
 import { parseJson, stringifyJson } from '../json.ts';
 import type { Json, JsonObject, McpBinding } from '../manifest.ts';
@@ -106,10 +107,7 @@ export const bind: Bind = async (attempt) => {
   let sent = false;
   shared.calls++;
   try {
-    await new Promise((resolve, reject) => {
-      deadline.onEnd(() => reject(new Fault('TIMEOUT')));
-      shared.ready.then(resolve, reject);
-    });
+    await within(deadline, shared.ready);
     session.debug?.(`> MCP ${binding.tool}`);
     sent = true;
     result = await shared.client.callTool(params, { signal: deadline.signal, timeout: NO_TIMEOUT });

@@ -3,10 +3,12 @@ import type { Session } from '../bindings/types.ts';
 import { Fault, isFault } from '../fault.ts';
 import type { Service } from '../manifest.ts';
 import { withoutEcho } from './echo.ts';
+import { readReply } from './reply.ts';
 import { blankRequest } from './request.ts';
 import type { Deadline, WireReply, WireRequest } from './types.ts';
 
 const MAX_REDIRECTS = 5;
+const LONGEST_REFUSAL = 4096;
 
 /** Whether a method only reads. */
 export function isSafeMethod(method: string): boolean {
@@ -65,6 +67,17 @@ async function follow(
   }
 }
 
+// A service that answers 200 with `{code, data}` may refuse a token that way too. Refusals are short.
+function refusesToken(service: Service, reply: WireReply): boolean {
+  if (!service.envelope || reply.status !== 200 || reply.body.length > LONGEST_REFUSAL) return reply.status === 401;
+  try {
+    readReply(service, reply, 0, true);
+    return false;
+  } catch (error) {
+    return isFault(error) && error.reason === 'FORBIDDEN';
+  }
+}
+
 /** Sends a request with its credentials and follows redirects. A 401 earns one new token and one repeat. */
 export async function exchange(
   session: Session,
@@ -75,7 +88,7 @@ export async function exchange(
 ): Promise<WireReply> {
   const grant = await grantFor(session, service, security, deadline);
   const reply = await follow(session, service, grant, request, deadline);
-  if (reply.status !== 401 || !grant.invalidate) return reply;
+  if (!grant.invalidate || !refusesToken(service, reply)) return reply;
   await grant.invalidate();
   return follow(session, service, await grantFor(session, service, security, deadline), request, deadline);
 }
