@@ -17,7 +17,8 @@ export function holds(file: string, content: string | Uint8Array): boolean {
   return isFile && fs.readFileSync(file).equals(Buffer.from(content));
 }
 
-/** The mode of a new file, which is executable if it starts as a script does. */
-export function modeOf(content: string | Uint8Array): number {
-  return content.slice(0, 2) === '#!' ? 0o777 : 0o666;
+/** The mode of a new file, which is executable if it starts as a script does, or is bytes under a bare name. */
+export function modeOf(content: string | Uint8Array, file?: string): number {
+  const runs = typeof content === 'string' ? content.startsWith('#!') : file !== undefined && !file.includes('.');
+  return runs ? 0o777 : 0o666;
 }

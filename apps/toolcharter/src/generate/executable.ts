@@ -1,5 +1,5 @@
 // A generated CLI as a Node single executable application: a copy of this Node with the CLI and its catalog inside.
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import os from 'node:os';
@@ -12,10 +12,6 @@ import { writeOutput } from './output.ts';
 
 /** The marker in Node's binary that says an application is inside. */
 const FUSE = 'NODE_SEA_FUSE_fce680ab2cc467b6e072b8b5df1996b2';
-
-interface Postject {
-  inject(file: string, resource: string, data: Buffer, options: Record<string, string>): Promise<void>;
-}
 
 function bundle(folder: string, contract: string): Promise<unknown> {
   const contents = `
@@ -38,7 +34,7 @@ function bundle(folder: string, contract: string): Promise<unknown> {
   });
 }
 
-async function executable(folder: string, contract: string, node: string): Promise<Buffer> {
+async function executable(folder: string, contract: string): Promise<Buffer> {
   await bundle(folder, contract);
   const assets = { catalog: `programs/${contract}.catalog` };
   const config = {
@@ -49,18 +45,31 @@ async function executable(folder: string, contract: string, node: string): Promi
     disableExperimentalSEAWarning: true,
   };
   fs.writeFileSync(path.join(folder, 'sea.json'), JSON.stringify(config));
-  execFileSync(node, ['--experimental-sea-config', 'sea.json'], { cwd: folder, stdio: 'pipe' });
+  const run = (program: string, ...args: string[]): void => {
+    const { status, stdout, stderr, error } = spawnSync(program, args, { cwd: folder, encoding: 'utf8' });
+    if (status === 0) return;
+    const why = error?.message ?? (stdout + stderr).trim().split('\n').at(-1);
+    throw new CommandError(`Cannot make an executable from ${execPath}: ${why}`);
+  };
+  run(execPath, '--experimental-sea-config', 'sea.json');
 
   const file = path.join(folder, 'executable');
-  fs.writeFileSync(file, fs.readFileSync(node));
-  const sign = (...args: string[]): unknown => os.platform() === 'darwin' && execFileSync('codesign', [...args, file]);
-  sign('--remove-signature');
-  const { inject }: Postject = createRequire(import.meta.url)('postject');
-  const blob = fs.readFileSync(path.join(folder, 'main.blob'));
-  await inject(file, 'NODE_SEA_BLOB', blob, { sentinelFuse: FUSE, machoSegmentName: 'NODE_SEA' }).catch((error) => {
-    throw new CommandError(`Cannot make an executable from ${node}: ${error.message}. Use a Node from nodejs.org.`);
-  });
-  sign('--sign', '-');
+  const signed = os.platform() === 'darwin';
+  const postject = createRequire(import.meta.url).resolve('postject/dist/cli.js');
+  fs.writeFileSync(file, fs.readFileSync(execPath));
+  if (signed) run('codesign', '--remove-signature', file);
+  run(
+    execPath,
+    postject,
+    file,
+    'NODE_SEA_BLOB',
+    'main.blob',
+    '--sentinel-fuse',
+    FUSE,
+    '--macho-segment-name',
+    'NODE_SEA',
+  );
+  if (signed) run('codesign', '--sign', '-', file);
   return fs.readFileSync(file);
 }
 
@@ -76,7 +85,7 @@ export async function executables(files: Generated, contracts: string[]): Promis
           `An executable cannot be named "${name}", as a generated folder is. Rename the contract.`,
         );
       }
-      made.set(os.platform() === 'win32' ? `${name}.exe` : name, await executable(folder, name, execPath));
+      made.set(os.platform() === 'win32' ? `${name}.exe` : name, await executable(folder, name));
     }
     return made;
   } finally {

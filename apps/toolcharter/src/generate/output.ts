@@ -24,11 +24,6 @@ function earlierFiles(out: string, kind: string): Set<string> {
   return new Set(listed.filter((file) => path.resolve(out, file).startsWith(path.join(out, path.sep))));
 }
 
-/** A script with a shebang, or an executable: bytes under a name with no extension. */
-function isProgram(file: string, content: string | Uint8Array): boolean {
-  return typeof content === 'string' ? content.startsWith('#!') : path.extname(file) === '';
-}
-
 /** The nearest `package.json` tells Node how to read the files. One that is already there is never changed. */
 function withModuleType(out: string, files: Generated, earlier: Set<string>): Generated {
   const file = path.join(out, 'package.json');
@@ -71,7 +66,7 @@ export function writeOutput(out: string, kind: string, generated: Generated): vo
     fs.mkdirSync(path.dirname(target), { recursive: true });
     // A package manager may have hard-linked the old file into its store.
     fs.rmSync(target, { force: true });
-    fs.writeFileSync(target, content, { mode: isProgram(file, content) ? 0o755 : 0o644 });
+    fs.writeFileSync(target, content, { mode: modeOf(content, file) });
     earlier.delete(file);
   }
   for (const file of earlier) fs.rmSync(path.join(out, file), { force: true });

@@ -57,11 +57,8 @@ async function rowsText(format: OutputFormat, { data }: Success, list: boolean, 
 
 /** Prints an envelope in a format other than JSON. */
 export async function printAs(format: OutputFormat, envelope: Envelope, list: boolean, host: CliHost): Promise<void> {
-  if (format === 'yaml') {
-    const { stringify } = await import('yaml');
-    // Readers of YAML 1.1 would take a plain `no` for false.
-    await write(host.stdout, stringify(envelope, { aliasDuplicateObjects: false, lineWidth: 0, compat: 'yaml-1.1' }));
-  } else if (envelope.ok) {
+  if (format === 'yaml') await write(host.stdout, (await import('./yaml.ts')).yaml(envelope));
+  else if (envelope.ok) {
     if (await write(host.stdout, await rowsText(format, envelope, list, host))) printNotes(envelope, host);
   } else if (format === 'ndjson') await write(host.stdout, `${stringifyJson(envelope)}\n`);
   else {

@@ -15,10 +15,6 @@ export interface Tokens {
 
 // Narrow, so that `-5`, `- a list` and `--- a/file` are values.
 const FLAG = /^--([^\s=-][^\s=]*)(?:=(.*))?$/s;
-const SHORT = new Map([
-  ['-h', 'help'],
-  ['-y', 'yes'],
-]);
 
 function isSwitch(name: string): boolean {
   return GLOBAL_FLAGS.some(({ flag, value }) => flag === name && !value);
@@ -29,14 +25,15 @@ export function tokenise(argv: string[]): Tokens {
   const tokens: Tokens = { words: [], flags: [] };
   let open: FlagToken | undefined;
   for (const arg of argv) {
-    const [, name = SHORT.get(arg), value] = FLAG.exec(arg) ?? [];
+    const wantsValue = open && !isSwitch(open.name);
+    const [, name = arg === '-h' && !wantsValue ? 'help' : undefined, value] = FLAG.exec(arg) ?? [];
     if (name !== undefined) {
       const flag = { name, value };
       tokens.flags.push(flag);
       open = value === undefined ? flag : undefined;
       continue;
     }
-    if (open && (!isSwitch(open.name) || arg === 'true' || arg === 'false')) open.value = arg;
+    if (open && (wantsValue || arg === 'true' || arg === 'false')) open.value = arg;
     // Package managers pass on the `--` that ends their own flags.
     else if (arg !== '--') tokens.words.push(arg);
     open = undefined;

@@ -20,7 +20,7 @@ function variablesOf({ name, baseUrl, baseUrlEnv, auth }: Service): Variable[] {
     { name: baseUrlEnv, description: `The address of ${name}${baseUrl ? ` (default: ${baseUrl})` : ''}` },
     ...secrets.map(({ env, type }) => ({
       name: env,
-      description: `The secret for ${name} (${type}); or add _FILE or _COMMAND to the name`,
+      description: `The secret for ${name} (${type}); ${env}_FILE and ${env}_COMMAND work too`,
     })),
   ];
 }
