@@ -55,9 +55,18 @@ importers:
       '@toolcharter/compiler':
         specifier: workspace:*
         version: link:../../packages/compiler
+      '@toolcharter/fronts':
+        specifier: workspace:*
+        version: link:../../packages/fronts
       '@toolcharter/runtime':
         specifier: workspace:*
         version: link:../../packages/runtime
+      esbuild:
+        specifier: 0.28.2
+        version: 0.28.2
+      gpt-tokenizer:
+        specifier: 4.1.2
+        version: 4.1.2
 
   apps/cli:
     devDependencies:
@@ -214,6 +223,27 @@ importers:
       '@napi-rs/keyring':
         specifier: 2.1.3
         version: 2.1.3
+
+  apps/tour:
+    devDependencies:
+      '@example/agent-tools':
+        specifier: workspace:*
+        version: link:../../packages/agent-tools
+      '@example/cli':
+        specifier: workspace:*
+        version: link:../cli
+      '@example/sdk':
+        specifier: workspace:*
+        version: link:../../packages/sdk
+      '@modelcontextprotocol/client':
+        specifier: 2.6.0
+        version: 2.6.0
+      '@toolcharter/cli':
+        specifier: workspace:*
+        version: link:../toolcharter
+      '@toolcharter/demo':
+        specifier: workspace:*
+        version: link:../demo
 
   contracts: {}
 
