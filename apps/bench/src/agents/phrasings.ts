@@ -55,7 +55,7 @@ export const PHRASINGS: [task: string, ...operationIds: string[]][] = [
   ['convert markdown to HTML', 'markdown/render', 'markdown/render-raw'],
 ];
 
-/** A second set, written at the same time and never looked at while tuning, to show how much of the gain is general. */
+/** A second set, written at the same time. Its misses are never shown, so it tells how much of a gain is general. */
 export const HELD_OUT: typeof PHRASINGS = [
   ['edit the text of an issue comment', 'issues/update-comment'],
   ['take a label off an issue', 'issues/remove-label'],
