@@ -78,7 +78,7 @@ export function rewriteParts(
   const rewrite = (part: Schema, trail: string[]): Schema => {
     if (!partsOf(part, source, true).some(concerns)) return part;
     const { $ref, ...rest } = part;
-    const copy = concerns(rest) ? change(rest) : rest;
+    const copy = concerns(part) ? change(rest) : rest;
     for (const key of COMBINERS) if (copy[key]) copy[key] = copy[key].map((each) => rewrite(each, trail));
     if (!$ref || trail.includes($ref)) return copy;
     const target = rewrite(source.schema(refKey($ref)) ?? {}, [...trail, $ref]);
@@ -87,23 +87,16 @@ export function rewriteParts(
   return rewrite(schema, []);
 }
 
-/** An object's schema that neither declares nor requires these properties. */
-export function withoutProperties(schema: Schema, names: string[], source: SchemaSource): Schema {
-  return rewriteParts(
-    schema,
-    source,
-    (part) => names.some((name) => own(part.properties, name) || part.required?.includes(name)),
-    ({ properties, required, ...rest }) => {
-      const still = required?.filter((name) => !names.includes(name));
-      return {
-        ...rest,
-        ...(properties && {
-          properties: Object.fromEntries(Object.entries(properties).filter(([name]) => !names.includes(name))),
-        }),
-        ...(still?.length && { required: still }),
-      };
-    },
-  );
+/** Whether one part of an object declares or requires a property. */
+export function mentions(part: Schema, name: string): boolean {
+  return own(part.properties, name) !== undefined || Boolean(part.required?.includes(name));
+}
+
+/** One part of an object, without these properties. */
+export function omit({ properties, required, ...rest }: Schema, names: string[]): Schema {
+  const still = required?.filter((name) => !names.includes(name));
+  const kept = properties && Object.entries(properties).filter(([name]) => !names.includes(name));
+  return { ...rest, ...(kept && { properties: Object.fromEntries(kept) }), ...(still?.length && { required: still }) };
 }
 
 /** Whether a schema says that its values may be of this type. */

@@ -12,7 +12,7 @@ export interface Neighbours {
   pending: Set<string>;
 }
 
-/** Checks that a tool's `uses`, `fallback` and `lookup` name suitable tools of the same contract. */
+/** Checks that a tool's `fallback` and `lookup` name suitable tools of its contract. `uses` is for the admission rules. */
 export function checkLinks(tool: Tool, plan: Plan, { contract, tools, pending }: Neighbours, complain: Complain): void {
   const unsuitable = (path: Path, message: string, fix: string): void =>
     complain('unresolved-reference', path, message, fix);
@@ -40,15 +40,6 @@ export function checkLinks(tool: Tool, plan: Plan, { contract, tools, pending }:
       );
   };
 
-  for (const [index, name] of plan.source.data.uses?.entries() ?? []) {
-    if (find(name, ['uses', index])?.effect === 'write' && tool.effect === 'read') {
-      unsuitable(
-        ['uses', index],
-        `A read cannot use the write "${name}".`,
-        'Make this tool a write, or stop using that one.',
-      );
-    }
-  }
   const fallback = tool.fallback === undefined ? undefined : find(tool.fallback, ['fallback']);
   if (fallback) checkRead(fallback, [], ['fallback'], 'Give the two tools inputs of the same names.');
 

@@ -106,6 +106,7 @@ export function outputOf(
   if (reply?.kind === 'json' && service.envelope?.data !== undefined)
     schema = schemaAt(schema, service.envelope.data, source)?.schema ?? schema;
   if (stated) schema = writtenSchema(stated, ['output', 'schema'], complain);
+  if (spec.paging?.next !== undefined) find(schema, spec.paging.next, ['paging', 'next']);
   if (from !== undefined && !isText) schema = orNullIfAbsent(find(schema, from, ['output', 'from']));
   if (text !== undefined)
     schema = {

@@ -15,7 +15,8 @@ export interface Form {
   items: Schema;
 }
 
-const MOST_FORMS = 64;
+// Choices multiply, so past this many a value counts as unknown.
+const MOST_FORMS = 500;
 const UNKNOWN: Found = { schema: {}, optional: true };
 
 function formOf(parts: Schema[]): Form[] {
@@ -37,17 +38,17 @@ function formOf(parts: Schema[]): Form[] {
 
 /** A schema's choices spread out, each as the parts that hold together. */
 export function formsOf(schema: Schema, source: SchemaSource): Form[] {
+  let count = 0;
   const spread = (parts: Schema[], taken: Set<Schema[]>): Schema[][] => {
     const choices = parts.flatMap((part) => [part.anyOf, part.oneOf]).find((each) => each && !taken.has(each));
     if (!choices) return [parts];
-    const all: Schema[][] = [];
-    for (const choice of choices) {
-      if (all.length > MOST_FORMS) return [[]];
-      all.push(...spread([...new Set([...parts, ...partsOf(choice, source)])], new Set([...taken, choices])));
-    }
-    return all;
+    if (count > MOST_FORMS) return [];
+    count += choices.length;
+    const next = new Set([...taken, choices]);
+    return choices.flatMap((choice) => spread([...new Set([...parts, ...partsOf(choice, source)])], next));
   };
-  return spread(partsOf(schema, source), new Set()).flatMap(formOf);
+  const all = spread(partsOf(schema, source), new Set());
+  return (count > MOST_FORMS ? [[]] : all).flatMap(formOf);
 }
 
 /** A schema that also allows null, where what it describes may be missing. */

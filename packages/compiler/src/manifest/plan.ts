@@ -1,13 +1,5 @@
 // What a Tool Spec means on its own, worked out once however many contracts admit it.
-import {
-  type Binding,
-  BUILT_IN_COMMANDS,
-  didYouMean,
-  parseDuration,
-  type SchemaSource,
-  type Tool,
-} from '@toolcharter/runtime';
-import type { Path } from '../document/document.ts';
+import { type Binding, BUILT_IN_COMMANDS, parseDuration, type SchemaSource, type Tool } from '@toolcharter/runtime';
 import { defaultCommand } from '../naming.ts';
 import type { Operation } from '../openapi/index.ts';
 import type { Complain, Report } from '../report.ts';
@@ -39,31 +31,9 @@ export interface Workspace {
   report: Report;
 }
 
-const BINDINGS = ['http', 'adapter', 'process', 'mcp'] as const;
 const DEFAULT_OUTPUT_BYTES = 1024 * 1024;
 
-/** Complains of each `{name}` in a text that is not one of these. */
-export function checkPlaceholders(text: string, known: string[], path: Path, complain: Complain): void {
-  for (const [, name = ''] of text.matchAll(/\{([A-Za-z_]\w*)\}/g)) {
-    if (!known.includes(name))
-      complain(
-        'unresolved-reference',
-        path,
-        `"{${name}}" is not an input or a pin of this tool.${didYouMean(name, known)}`,
-        `Use one of: ${known.join(', ') || '(the tool has none)'}.`,
-      );
-  }
-}
-
 function checkKeys(spec: ToolSource, complain: Complain): void {
-  const [first, second] = BINDINGS.filter((key) => spec[key] !== undefined);
-  if (second)
-    complain(
-      'invalid-file',
-      [second],
-      `A tool has one binding, and this has both "${first}" and "${second}".`,
-      'Keep one of the two.',
-    );
   if (spec.uses && !spec.adapter)
     complain(
       'invalid-file',

@@ -1,14 +1,24 @@
 // One Tool Spec as one contract admits it.
-import { CONTINUE_INPUT, type Input, KEY_INPUT, type Pin, type Schema, type Tool } from '@toolcharter/runtime';
+import {
+  CONTINUE_INPUT,
+  didYouMean,
+  type Input,
+  KEY_INPUT,
+  type Pin,
+  type Schema,
+  type Tool,
+} from '@toolcharter/runtime';
+import type { Path } from '../document/document.ts';
 import { flagNames } from '../naming.ts';
 import type { Field } from '../openapi/index.ts';
 import type { Complain } from '../report.ts';
-import { withoutProperties } from '../schemas.ts';
+import { mentions, omit, rewriteParts } from '../schemas.ts';
 import type { AllowEntry } from '../sources.ts';
 import { httpBinding } from './http.ts';
 import type { Candidate } from './inputs.ts';
+import { withPinnedRoutes } from './pinned-routes.ts';
 import { type PinLayer, resolvePins, slotOf, type Target, targetOf } from './pins.ts';
-import { checkPlaceholders, type Plan } from './plan.ts';
+import type { Plan } from './plan.ts';
 
 const KEY_SCHEMA: Schema = {
   type: 'string',
@@ -25,7 +35,12 @@ const CONTINUE_SCHEMA: Schema = {
 function closeWholeBody(input: Candidate, filled: Field[], plan: Plan): Candidate {
   const names = filled.flatMap((field) => (field.inner && field.wireName) || []);
   if (input.field?.in !== 'body' || input.field.wireName !== undefined || names.length === 0) return input;
-  const schema = withoutProperties(input.schema, names, plan.schemas);
+  const schema = rewriteParts(
+    input.schema,
+    plan.schemas,
+    (part) => names.some((name) => mentions(part, name)),
+    (part) => omit(part, names),
+  );
   const refused = Object.fromEntries(names.map((name) => [name, { not: {} }]));
   return { ...input, schema: { ...schema, properties: { ...schema.properties, ...refused } } };
 }
@@ -77,10 +92,25 @@ function checkNames(plan: Plan, inputs: Candidate[], pins: Map<Target, Pin>, com
   const { preview, process } = plan.source.data;
   const { idempotency } = plan.common;
   const known = [...inputs, ...pins.values()].map(({ name }) => name);
-  if (preview) checkPlaceholders(preview, known, ['preview'], complain);
+  if (plan.common.effect === 'write') known.push(KEY_INPUT);
+  const check = (text: string, path: Path, severity?: 'warning'): void => {
+    for (const [, name = ''] of text.matchAll(/\{([A-Za-z_]\w*)\}/g)) {
+      if (known.includes(name)) continue;
+      const message = `"${name}" is not an input or a pin of this tool.${didYouMean(name, known)}`;
+      complain(
+        'unresolved-reference',
+        path,
+        message,
+        `Use one of: ${known.join(', ') || '(the tool has none)'}.`,
+        severity,
+      );
+    }
+  };
+  if (preview) check(preview, ['preview']);
+  if (process?.stdin) check(`{${process.stdin}}`, ['process', 'stdin']);
+  // Braces in an argument may be the program's own, as in a jq filter.
   for (const [index, argument] of process?.args?.entries() ?? [])
-    checkPlaceholders(argument, known, ['process', 'args', index], complain);
-  if (process?.stdin) checkPlaceholders(`{${process.stdin}}`, known, ['process', 'stdin'], complain);
+    check(argument, ['process', 'args', index], 'warning');
   if (idempotency?.kind === 'marker' && [...pins.values()].some(({ name }) => name === idempotency.input)) {
     complain(
       'invalid-value',
@@ -129,7 +159,10 @@ export function admit(plan: Plan, { contract, entry, method, layers }: Admission
     ),
     pins: [...pins.values()],
     inputSchema: inputSchemaOf(inputs, bodySent, plan),
-    binding: 'binding' in bound ? bound.binding : httpBinding(bound.operation, filled, plan.service),
+    binding:
+      'binding' in bound
+        ? withPinnedRoutes(bound.binding, plan.service.description, layers[0]?.values, [...pins.values()])
+        : httpBinding(bound.operation, filled, plan.service),
     confirm: common.effect === 'write' && !(entry.confirm === 'none' && because),
     ...(because && { because }),
   };

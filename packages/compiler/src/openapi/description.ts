@@ -20,6 +20,7 @@ const METHODS = new Set(['get', 'put', 'post', 'delete', 'options', 'head', 'pat
 
 interface Whole extends Pick<Reading, 'swagger' | 'references' | 'pool'> {
   schemes: Schemes;
+  find: Description['find'];
   server?: string;
   variables?: Record<string, string>;
 }
@@ -55,6 +56,17 @@ function readOperation({ method, path, node, holders }: Site, whole: Whole): Ope
     securityFlaws,
   );
   const server = [node, ...holders.toReversed()].map((holder) => firstServer(holder, whole.variables)).find(Boolean);
+  if (whole.find(textAt(node, 'operationId') ?? '').length > 1) {
+    const message = 'Another operation has this operationId too.';
+    reading.flaws.push(
+      flaw(
+        'warning',
+        child(node, 'operationId'),
+        message,
+        'Nothing is needed: Tool Specs name such an operation by its method and path.',
+      ),
+    );
+  }
   const callbacks = child(node, 'callbacks');
   if (members(callbacks).length > 0) {
     reading.flaws.push(
@@ -146,7 +158,8 @@ export function readDescription(file: string, files: Files, options: Description
   const document = readDocument(posix.normalize(file), files, 'description');
   if (!document) return refuse({ file, line: 1, column: 1, message: 'There is no such file.', fix: 'Check the path.' });
   if (!('data' in document)) return refuse(document);
-  const references = new References(document, files, options.root ?? posix.dirname(file));
+  const flaws: Flaw[] = [];
+  const references = new References(document, files, options.root ?? posix.dirname(file), flaws);
   const { top } = references;
   const version = textAt(top, 'openapi') ?? textAt(top, 'swagger');
   if (!version || !/^(2(\.0)?|3(\.[012](\..*)?)?)$/.test(version)) {
@@ -160,19 +173,18 @@ export function readDescription(file: string, files: Files, options: Description
     });
   }
   const swagger = version.startsWith('2');
-  const flaws = document.oddities.map(
-    ({ message, fix, ...position }): Flaw => ({
-      rule: 'invalid-description',
-      severity: 'warning',
-      message,
-      fix,
-      locate: () => position,
-    }),
-  );
   const pool = new SchemaPool(references, options.prefix ?? '', /^3\.[12]/.test(version), flaws);
   const server = swagger ? swaggerServer(top) : firstServer(top, options.serverVariables);
   const schemes = readSchemes(references, swagger);
-  const whole: Whole = { swagger, references, pool, schemes, server, variables: options.serverVariables };
+  const whole: Whole = {
+    swagger,
+    references,
+    pool,
+    schemes,
+    find: (selector) => description.find(selector),
+    server,
+    variables: options.serverVariables,
+  };
   const sites = sitesOf(references, flaws);
   const operations = sites.map((site) => operationOf(site, whole));
   const description: Description = {

@@ -1,5 +1,5 @@
 // The keywords of a Schema Object that hold no schema, from every OpenAPI version to JSON Schema 2020-12.
-import { isObject, type Json, type Schema, type SchemaType } from '@toolcharter/runtime';
+import { isObject, type Json, type Schema, type SchemaType, stringifyJson } from '@toolcharter/runtime';
 import { child, exactValue, flagAt, type Node, textAt } from './node.ts';
 import { texts } from './references.ts';
 
@@ -31,8 +31,8 @@ const UNCHECKED = new Set([
 ]);
 
 /** Whether JavaScript reads a pattern, with the `u` flag or without. */
-export function isPattern(pattern: string): boolean {
-  return ['u', ''].some((flags) => {
+export function isPattern(pattern: string, modes = ['u', '']): boolean {
+  return modes.some((flags) => {
     try {
       return Boolean(new RegExp(pattern, flags));
     } catch {
@@ -41,28 +41,22 @@ export function isPattern(pattern: string): boolean {
   });
 }
 
-// Without the `u` flag JavaScript accepts these and takes them for plain letters, which would refuse every right value.
-const FOREIGN = /(?<!\\)(?:\\\\)*\\[AZzhQ]|\[:[a-z]+:\]|^\/.*\/[gimsu]*$/s;
+// JavaScript takes these for plain characters, so it would refuse every right value: other languages' anchors and
+// classes, and the slashes of a literal.
+const FOREIGN = /(?<!\\)(?:\\\\)*\\[AZzhQ]|\[:[a-z]+:\]|^\/\^|\$\/[a-z]*$/;
 
-function isPortable(pattern: string): boolean {
-  if (FOREIGN.test(pattern) && /^\/\^|\$\/[a-z]*$|^[^/]/.test(pattern)) return false;
-  const classes = pattern.match(/\\[pP](?:\{[^}]*\}|\w)/g);
-  if (!classes) return isPattern(pattern);
-  try {
-    return Boolean(new RegExp(pattern, 'u'));
-  } catch {
-    return false;
-  }
-}
+// The same goes for `\p{L}` without the `u` flag.
+const isPortable = (pattern: string): boolean =>
+  !FOREIGN.test(pattern) && isPattern(pattern, /\\p/i.test(pattern) ? ['u'] : undefined);
 
 function readType(node: Node, warn: Warn): Schema['type'] {
   const types = [node.value].flat().map((written) => {
-    const name = String(written).toLowerCase();
+    const name = typeof written === 'string' ? written.toLowerCase() : written === null ? 'null' : '';
     const type = TYPES.has(name) ? name : OTHER_SPELLINGS.get(name);
     if (type !== written && name !== 'file' && written !== null) {
       warn(
         node,
-        `"${String(written)}" is not a type, so ${type ? `it is read as "${type}"` : 'any value is accepted'}.`,
+        `${stringifyJson(written).slice(0, 40)} is not a type, so ${type ? `it is read as "${type}"` : 'any value is accepted'}.`,
       );
     }
     return type as SchemaType | undefined;
@@ -148,7 +142,9 @@ export function plainKeywords(node: Node, warn: Warn): Schema {
     ...(isObject(raw.dependencies) && raw.dependencies),
     ...(isObject(raw.dependentRequired) && raw.dependentRequired),
   });
-  const lists = needs.flatMap(([name, list]) => (Array.isArray(list) ? [[name, list.map(String)] as const] : []));
+  const lists = needs.flatMap(([name, list]) =>
+    Array.isArray(list) ? [[name, list.filter((each) => typeof each === 'string')] as const] : [],
+  );
   if (lists.length > 0) schema.dependentRequired = Object.fromEntries(lists);
   return schema;
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { refKey, type Schema, type SchemaSource } from '@toolcharter/runtime';
+import { own, refKey, type Schema, type SchemaSource } from '@toolcharter/runtime';
 import { shortHash, wordsOf } from '../naming.ts';
-import { mapSubschemas, partsOf, propertiesOf, withoutProperties } from '../schemas.ts';
+import { mapSubschemas, mentions, omit, partsOf, propertiesOf, rewriteParts } from '../schemas.ts';
 import { type Flaw, flaw, NOTHING_NEEDED, type Node, pathOf } from './node.ts';
 import { normalise } from './normalise.ts';
 import type { References } from './references.ts';
@@ -115,17 +115,16 @@ export class SchemaPool implements SchemaSource {
     const flag = direction === 'input' ? 'readOnly' : 'writeOnly';
     const isHidden = (property: Schema): boolean => partsOf(property, this.#written).some((part) => part[flag]);
     let visible = schema;
-    // One part may require what another marks, so an object's parts are judged together. A bare reference has no such pair.
-    if (schema.properties || schema.required || schema.allOf) {
-      const parts = partsOf(schema, this.#written);
-      const hidden = [...propertiesOf(parts)].filter(([, schemas]) => schemas.some(isHidden)).map(([name]) => name);
-      const alternatives = partsOf(schema, this.#written, true);
-      const seesToIt = (part: Schema, name: string): boolean =>
-        part !== schema && isHidden(part.properties?.[name] ?? {});
-      const mentions = (part: Schema, name: string): boolean =>
-        Object.hasOwn(part.properties ?? {}, name) || Boolean(part.required?.includes(name));
-      const left = hidden.filter((name) => alternatives.some((part) => mentions(part, name) && !seesToIt(part, name)));
-      if (left.length > 0) visible = withoutProperties(schema, left, this.#written);
+    const hidden = [
+      ...propertiesOf(schema.properties || schema.required || schema.allOf ? partsOf(schema, this.#written) : []),
+    ]
+      .filter(([, schemas]) => schemas.some(isHidden))
+      .map(([name]) => name);
+    if (hidden.length > 0) {
+      // One part may require what another marks. A part that marks a property itself drops it when its own turn comes.
+      const overlooks = (part: Schema): boolean =>
+        hidden.some((name) => mentions(part, name) && !isHidden(own(part.properties, name) ?? {}));
+      visible = rewriteParts(omit(schema, hidden), this.#written, overlooks, (part) => omit(part, hidden));
     }
     const copy = mapSubschemas(visible, (inner) => this.#direct(inner, direction));
     if (direction === 'input' && copy.$ref && this.#entries.get(refKey(copy.$ref))?.oneWay) copy.$ref += INPUT;

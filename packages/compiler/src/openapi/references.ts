@@ -27,15 +27,17 @@ export class References {
   readonly top: Node;
   readonly #files: Files;
   readonly #root: string;
+  readonly #warnings: Flaw[];
   readonly #opened = new Map<string, Document | Refusal | undefined>();
   readonly #targets = new Map<Document, Map<string, Node | string>>();
   readonly #names = new Map<Document, Map<string, Node>>();
 
-  constructor(document: Document, files: Files, root: string) {
+  constructor(document: Document, files: Files, root: string, warnings: Flaw[]) {
     this.top = { value: document.data, document };
     this.#files = files;
     this.#root = root;
-    this.#opened.set(document.file, document);
+    this.#warnings = warnings;
+    this.#keep(document.file, document);
   }
 
   /** What a node's `$ref` names, one step on. Where it names nothing, a flaw is added instead. */
@@ -97,8 +99,15 @@ export class References {
       : undefined;
   }
 
+  #keep(file: string, document: Document | Refusal | undefined): void {
+    this.#opened.set(file, document);
+    for (const { message, fix, ...position } of document && 'data' in document ? document.oddities : []) {
+      this.#warnings.push({ rule: 'invalid-description', severity: 'warning', message, fix, locate: () => position });
+    }
+  }
+
   #open(file: string): Document | Refusal | undefined {
-    if (!this.#opened.has(file)) this.#opened.set(file, readDocument(file, this.#files, 'description'));
+    if (!this.#opened.has(file)) this.#keep(file, readDocument(file, this.#files, 'description'));
     return this.#opened.get(file);
   }
 

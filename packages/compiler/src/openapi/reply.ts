@@ -18,7 +18,7 @@ const NOTHING: Schema = { type: 'null' };
 
 function offerOf(mediaType: string, schema: Node): Offer {
   const kind = allowsJson(mediaType) && schema.value !== undefined ? 'json' : kindOf(mediaType);
-  return { kind: kind === 'json' || kind === 'binary' ? kind : kind === 'form' ? 'text' : 'binary', mediaType, schema };
+  return { kind: kind === 'form' ? 'text' : kind === 'multipart' ? 'binary' : kind, mediaType, schema };
 }
 
 function offersOf(response: Node, reading: Reading, flaws: Flaw[]): Offer[] {
