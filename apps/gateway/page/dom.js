@@ -55,11 +55,11 @@ export const timeOf = (iso) => withAttributes(el('time', DATE.format(new Date(is
  */
 export function inputList(fields) {
   if (fields.length === 0) return el('p.soft', 'This call has no input.');
-  const valueOf = (/** @type {string} */ json) =>
+  const shown = (/** @type {string} */ json) =>
     json.startsWith('"') ? el('span.string', revealed(JSON.parse(json))) : el('span.literal', revealed(json));
   return el(
     'dl.input',
-    fields.flatMap(([name, json]) => [el('dt', revealed(name)), el('dd', valueOf(json))]),
+    fields.flatMap(([name, json]) => [el('dt', revealed(name)), el('dd', shown(json))]),
   );
 }
 

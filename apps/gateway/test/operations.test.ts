@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { BANK, clientOf, manifestOf, startBank, startRig } from './rig.ts';
 
 function holdReplies(bank) {
-  let release;
+  let release = () => {};
   const held = new Promise((resolve) => {
     release = resolve;
   });

@@ -1,5 +1,13 @@
-import { fileLedger, homeOf, type LedgerEntry, settle, stringifyJson, unknownEntries } from '@toolcharter/runtime';
-import { type Command, CommandError } from '../command.ts';
+import {
+  fileLedger,
+  homeOf,
+  type Ledger,
+  type LedgerEntry,
+  settle,
+  stringifyJson,
+  unknownEntries,
+} from '@toolcharter/runtime';
+import { type Args, type Command, CommandError, type Host } from '../command.ts';
 
 const SHOWN_ID = 12;
 
@@ -33,6 +41,31 @@ function listing(entries: LedgerEntry[]): string {
   return `${lines.join('')}\nLook at the service, then run "toolcharter ledger settle ID --as done" or "--as not-done".\n`;
 }
 
+async function work(ledger: Ledger, { words: [action = 'list', wanted], flags }: Args, host: Host): Promise<number> {
+  const entries = await unknownEntries(ledger, host.now());
+  if (action === 'list') {
+    host.stdout.write(
+      flags.format === 'json' ? `${stringifyJson({ unknown: entries.map(described) })}\n` : listing(entries),
+    );
+    return 0;
+  }
+  if (action !== 'settle' || !wanted || !flags.as)
+    throw new CommandError('Usage: toolcharter ledger list, or toolcharter ledger settle ID --as done|not-done');
+  const [entry, another] = entries.filter(
+    ({ id, key }) => key === wanted || (wanted.length >= SHOWN_ID && id.startsWith(wanted)),
+  );
+  if (!entry)
+    throw new CommandError(
+      `No write with an unknown outcome has the id or key "${wanted}". Run "toolcharter ledger list".`,
+    );
+  if (another)
+    throw new CommandError(`More than one write has the key "${wanted}". Give its id from "toolcharter ledger list".`);
+  if (!(await settle(ledger, entry, flags.as as 'done' | 'not-done', host.now())))
+    throw new CommandError('That write has just changed. List the ledger again.');
+  host.stdout.write(`${entry.tool} with the key ${entry.key} is settled as ${flags.as}.\n`);
+  return 0;
+}
+
 export default {
   words: ['[list|settle]', '[ID|KEY]'],
   flags: {
@@ -41,33 +74,16 @@ export default {
       help: 'What you found: done replays a success, not-done frees the key',
       choices: ['done', 'not-done'],
     },
+    redis: { value: 'URL', help: "A gateway's shared store, in place of local disk. Default: TOOLCHARTER_REDIS_URL" },
     format: { value: 'FORMAT', help: 'How to list', choices: ['text', 'json'], default: 'text' },
   },
-  async run({ words: [action = 'list', wanted], flags }, host) {
-    const ledger = fileLedger(`${homeOf(host.env)}/ledger`);
-    const entries = await unknownEntries(ledger, host.now());
-    if (action === 'list') {
-      host.stdout.write(
-        flags.format === 'json' ? `${stringifyJson({ unknown: entries.map(described) })}\n` : listing(entries),
-      );
-      return 0;
-    }
-    if (action !== 'settle' || !wanted || !flags.as)
-      throw new CommandError('Usage: toolcharter ledger list, or toolcharter ledger settle ID --as done|not-done');
-    const [entry, another] = entries.filter(
-      ({ id, key }) => key === wanted || (wanted.length >= SHOWN_ID && id.startsWith(wanted)),
+  async run(args, host) {
+    const store = (args.flags.redis ?? host.env.TOOLCHARTER_REDIS_URL)?.trim();
+    if (!store) return work(fileLedger(`${homeOf(host.env)}/ledger`), args, host);
+    const { openLedger } = await import('@toolcharter/gateway');
+    const shared = await openLedger({ env: host.env, store }).catch((error) =>
+      Promise.reject(new CommandError(error.message)),
     );
-    if (!entry)
-      throw new CommandError(
-        `No write with an unknown outcome has the id or key "${wanted}". Run "toolcharter ledger list".`,
-      );
-    if (another)
-      throw new CommandError(
-        `More than one write has the key "${wanted}". Give its id from "toolcharter ledger list".`,
-      );
-    if (!(await settle(ledger, entry, flags.as as 'done' | 'not-done', host.now())))
-      throw new CommandError('That write has just changed. List the ledger again.');
-    host.stdout.write(`${entry.tool} with the key ${entry.key} is settled as ${flags.as}.\n`);
-    return 0;
+    return work(shared.ledger, args, host).finally(() => shared.close());
   },
 } satisfies Command;
