@@ -1,16 +1,74 @@
-import type { Tool } from '@toolcharter/runtime';
+import { resolveSchema, type SchemaSource, type Tool } from '@toolcharter/runtime';
 import MiniSearch from 'minisearch';
+import { synonymsOf, termsOf } from './search-words.ts';
 
 /** The best tools for a query, best first. */
 export type Search = (query: string, limit: number) => Tool[];
 
-/** Indexes tools by name, summary and description. */
-export function indexTools(tools: Tool[]): Search {
-  const index = new MiniSearch({ fields: ['name', 'summary', 'description'] });
-  index.addAll(tools.map(({ name, summary, description }, id) => ({ id, name, summary, description })));
-  return (query, limit) =>
-    index
-      .search(query)
+const BOOST = { summary: 1, name: 1, path: 0.3, description: 0.3, inputs: 0.3 };
+const SYNONYM_WEIGHT = 0.8;
+/** From this length a term also matches longer ones, as "member" does "membership", and near spellings. */
+const LONG_TERM = 5;
+
+function documentOf(tool: Tool, id: number, source: SchemaSource): Record<keyof typeof BOOST, string> & { id: number } {
+  const { name, summary, description = '', binding } = tool;
+  const inputs = tool.inputs.flatMap((input) => {
+    const schema = resolveSchema(tool.inputSchema.properties[input.name] ?? {}, source);
+    return [input.name, schema.description ?? '', ...(schema.enum ?? [])];
+  });
+  return {
+    id,
+    name,
+    summary,
+    description,
+    path: binding.kind === 'http' ? binding.path : '',
+    inputs: inputs.join(' '),
+  };
+}
+
+/** Indexes tools by what they say of themselves and of their inputs, for BM25. */
+export function indexTools(tools: Tool[], source: SchemaSource): Search {
+  const index = new MiniSearch({
+    fields: Object.keys(BOOST),
+    tokenize: (text) => [...new Set(termsOf(text))],
+    searchOptions: { boost: BOOST, tokenize: (term) => [term], bm25: { k: 1.2, b: 0.3, d: 0.5 } },
+  });
+  index.addAll(tools.map((tool, id) => documentOf(tool, id, source)));
+  const summaries = tools.map(({ summary }) => termsOf(summary));
+
+  /** Each tool's score for one word of the query: that of the word, of its best synonym, or else of a near spelling. */
+  function scoresFor(term: string): Map<number, number> {
+    const long = term.length >= LONG_TERM;
+    const exact = index.search(term, { prefix: long, weights: { prefix: 0.7, fuzzy: 0 } });
+    const found = exact.length === 0 && long ? index.search(term, { fuzzy: 0.2 }) : exact;
+    const scores = new Map<number, number>(found.map(({ id, score }) => [id, score]));
+    for (const { id, score } of synonymsOf(term).flatMap((synonym) => index.search(synonym))) {
+      scores.set(id, Math.max(scores.get(id) ?? 0, score * SYNONYM_WEIGHT));
+    }
+    return scores;
+  }
+
+  return (query, limit) => {
+    const terms = [...new Set(termsOf(query))];
+    const asked = new Set([...terms, ...terms.flatMap(synonymsOf)]);
+    const totals = new Map<number, number>();
+    for (const term of terms) {
+      // The power keeps one rare word from outweighing several that a tool also matches.
+      for (const [id, score] of scoresFor(term)) totals.set(id, (totals.get(id) ?? 0) + score ** 0.6);
+    }
+    const ranked = [...totals].map(([id, total]) => {
+      const tool = tools[id] as Tool;
+      const summary = summaries[id] as string[];
+      // Of "create an issue" and "create an issue comment reaction", the one with less left over is the likelier.
+      const explained =
+        summary.filter(
+          (term) => asked.has(term) || terms.some((word) => word.length >= LONG_TERM && term.startsWith(word)),
+        ).length / (summary.length || 1);
+      return { tool, score: tool.name === query.trim() ? Infinity : total * (1 + explained) };
+    });
+    return ranked
+      .sort((a, b) => b.score - a.score)
       .slice(0, limit)
-      .map(({ id }) => tools[id] as Tool);
+      .map(({ tool }) => tool);
+  };
 }

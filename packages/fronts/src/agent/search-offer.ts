@@ -28,7 +28,7 @@ const indexes = new WeakMap<Catalog, Promise<Search>>();
 
 function indexOf(catalog: Catalog): Promise<Search> {
   const index =
-    indexes.get(catalog) ?? import('./search-index.ts').then(({ indexTools }) => indexTools(toolsOf(catalog)));
+    indexes.get(catalog) ?? import('./search-index.ts').then(({ indexTools }) => indexTools(toolsOf(catalog), catalog));
   indexes.set(catalog, index);
   return index;
 }
