@@ -5,7 +5,7 @@ import path from 'node:path';
 
 const { name, packageManager } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
 const { npm_config_global: isGlobal, ...env } = process.env;
-// Logs go to stderr, because scripts read the tarball's name from the stdout of `npm pack`.
+// Logs go to stderr, so that `npm pack --silent` prints the name of the tarball alone.
 const run = (command) => execSync(command, { stdio: ['ignore', 2, 2], env: { ...env, CI: '1' } });
 
 // `npm install -g` links its temporary clone into the prefix and then deletes the clone, leaving a dangling command.

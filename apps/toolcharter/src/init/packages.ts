@@ -47,7 +47,12 @@ const ENTRIES: Record<keyof typeof USUAL, (scope: string) => object> = {
     peerDependencies: FRAMEWORKS,
     peerDependenciesMeta: Object.fromEntries(Object.keys(FRAMEWORKS).map((name) => [name, { optional: true }])),
   }),
-  cli: () => ({ type: 'commonjs', directories: { bin: 'generated/bin' }, files: FILES }),
+  cli: () => ({
+    type: 'commonjs',
+    directories: { bin: 'generated/bin' },
+    files: FILES,
+    optionalDependencies: { '@napi-rs/keyring': '2.1.3' },
+  }),
 };
 
 const USAGE: Record<Part, (scope: string) => string> = {
@@ -59,7 +64,7 @@ const USAGE: Record<Part, (scope: string) => string> = {
 
 /** The `package.json` of one of the four packages. */
 export function packageManifest({ scope, folders }: Team, part: Part): object {
-  const head = { name: `${scope}/${part}`, version: '0.0.0', description: DESCRIPTIONS[part] };
+  const head = { name: `${scope}/${part}`, version: '0.1.0', description: DESCRIPTIONS[part] };
   if (part === 'contracts') return { ...head, type: 'module', files: ['**', '!.turbo'] };
   const contracts = path.posix.relative(folders[part], folders.contracts);
   return {
