@@ -165,6 +165,7 @@ test.each(
         ],
       },
     },
+    'an optional parameter with an empty name costs nothing': { operation: { parameters: [integer('')] }, sent: '/x' },
     'a default is not sent': { operation: { parameters: [integer('n', { default: 3 })] }, sent: '/x' },
     'recognised paging adds nothing to a first page': {
       operation: { parameters: [integer('page'), integer('per_page')], responses: paged },

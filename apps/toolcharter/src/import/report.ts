@@ -22,7 +22,9 @@ function columns(rows: string[][]): string[] {
 }
 
 function some(lines: string[], limit: number): string[] {
-  return lines.length > limit + 1 ? [...lines.slice(0, limit), `  and ${lines.length - limit} more`] : lines;
+  return lines.length > limit + 1
+    ? [...lines.slice(0, limit), `  and ${counted(lines.length - limit, 'other')}`]
+    : lines;
 }
 
 /** For stderr: each operation that was skipped, by name, and whatever else needs a look. */
@@ -71,7 +73,7 @@ function admissions({ admitted, kept, skipped }: ImportPlan, contract: string, d
     ]
       .filter(Boolean)
       .join(' '),
-    ...some(columns(admitted.map(({ tool, command, operation }) => [tool, command, routeOf(operation)])), SHOWN),
+    ...some(columns(admitted.map(({ tool, operation }) => [tool, routeOf(operation)])), SHOWN),
   ];
 }
 
@@ -99,15 +101,21 @@ function secretOf(scheme: AuthScheme): string {
 function settings({ compilation }: ImportPlan, name: string): string[] {
   const service = own(compilation.manifest.services, name);
   if (!service) return [];
-  const { baseUrl = '', baseUrlEnv, auth } = service;
-  const address =
-    URL.canParse(baseUrl) && !baseUrl.includes('{')
-      ? `optional; replaces ${baseUrl}`
-      : `required: the service's address${baseUrl.length > 1 ? `, with ${baseUrl}` : ''}`;
+  const { baseUrl = '', baseUrlEnv, auth, security } = service;
+  const address = URL.canParse(baseUrl)
+    ? `optional; replaces ${baseUrl}`
+    : `required: the service's address${baseUrl.length > 1 ? `, ending in ${baseUrl}` : ''}`;
+  const secrets = Object.values(auth).map((scheme) => [scheme.env, secretOf(scheme)]);
+  const anyOne = security.length > 1 && security.every((names) => names.length <= 1);
   return [
     '',
-    'Environment variables:',
-    ...columns([[baseUrlEnv, address], ...Object.values(auth).map((scheme) => [scheme.env, secretOf(scheme)])]),
+    `Environment variables${anyOne ? ' (one credential is enough)' : ''}:`,
+    ...columns([[baseUrlEnv, address], ...secrets]),
+    ...(secrets.length === 0
+      ? [
+          'The description declares no credential. For a bearer token, add "auth: { token: { type: bearer } }" to the service file.',
+        ]
+      : []),
   ];
 }
 

@@ -4,6 +4,12 @@ import path from 'node:path';
 /** A change to files: the new content by path, or `null` to remove one. */
 export type Edits = Map<string, string | Buffer | null>;
 
+function removeIfEmpty(folder: string): void {
+  if (!fs.existsSync(folder) || fs.readdirSync(folder).length > 0) return;
+  fs.rmdirSync(folder);
+  removeIfEmpty(path.dirname(folder));
+}
+
 /** Makes the edits, all or none. Everything is first written to a scratch folder, then moved into place. */
 export function applyEdits(edits: Edits, cwd: string, dir: string): void {
   if (edits.size === 0) return;
@@ -37,4 +43,5 @@ export function applyEdits(edits: Edits, cwd: string, dir: string): void {
     throw error;
   }
   fs.rmSync(scratch, { recursive: true });
+  for (const [file, content] of edits) if (content === null) removeIfEmpty(path.dirname(path.resolve(cwd, file)));
 }

@@ -26,6 +26,10 @@ export interface Entry extends Draft {
 /** Reads the folder. A file that the import must edit, or must not duplicate, has to parse. */
 export function readExisting(dir: string, files: Files, service: string, contract: string | undefined): Existing {
   const compilation = compile(dir, files);
+  // The compiler drops a byte order mark, and an edit should not.
+  for (const source of [...compilation.contracts, ...compilation.services, ...compilation.tools]) {
+    source.text = files.read(source.file) ?? source.text;
+  }
   const { broken, findings } = compilation;
   const folder = posix.join(dir, service);
   const needed = [

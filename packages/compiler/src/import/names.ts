@@ -15,19 +15,20 @@ export interface Taken {
 }
 
 const LONGEST = 64;
+const FILLER = /^(a|an|and|at|by|for|from|in|of|on|or|the|to|with)$/;
 /** Windows cannot hold a file with one of the first; the checker gives the last a meaning. */
 const UNUSABLE = /^(con|prn|aux|nul|com\d|lpt\d)$|^experimental_|^[^a-z]/;
 
-/** Words joined within the length limit. The middle of a long name goes, since both ends say more. */
+/** Words joined within the length limit. Small and repeated words go first, then the middle, since both ends say more. */
 function joined(words: string[], separator: string): string {
   const whole = words.join(separator);
   if (whole.length <= LONGEST) return whole;
-  const kept = [...words];
-  while (kept.length > 2 && kept.join(separator).length > LONGEST - 7) kept.splice(Math.floor(kept.length / 2), 1);
-  return `${kept
-    .join(separator)
-    .slice(0, LONGEST - 7)
-    .replace(/[-_]$/, '')}${separator}${shortHash(whole)}`;
+  const kept = [...new Set(words)].filter((word, index) => index === 0 || !FILLER.test(word));
+  while (kept.length > 2 && kept.join(separator).length > LONGEST) kept.splice(Math.floor(kept.length / 2), 1);
+  const short = kept.join(separator);
+  return short.length <= LONGEST
+    ? short
+    : `${short.slice(0, LONGEST - 7).replace(/[-_]$/, '')}${separator}${shortHash(whole)}`;
 }
 
 /**

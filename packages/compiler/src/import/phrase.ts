@@ -26,6 +26,8 @@ const VERBS = new Set(
     /\s+/,
   ),
 );
+const ALSO_NOUNS =
+  /^(block|check|download|export|import|invite|login|merge|post|query|release|return|run|search|test|transfer)$/;
 const NOISE = /^(api|rest|v?\d+([._]\d+)*((alpha|beta)\d*)?|\d{4}-\d\d-\d\d)$/i;
 const METHOD_VERBS: Record<string, string> = { PUT: 'replace', PATCH: 'update', HEAD: 'check' };
 
@@ -67,9 +69,10 @@ function segmentsOf(path: string): Segment[] {
 export function pathPhrase({ method, path }: Nameable, service: string): Phrase & { by: string[] } {
   const segments = segmentsOf(path);
   const last = segments.at(-1);
-  const acts = method === 'POST' && segments.length > 1 && !last?.parameter && VERBS.has(last?.words[0] ?? '');
-  const things = acts ? segments.slice(0, -1) : segments;
   const many = last !== undefined && !last.parameter && singular(last.words).join() !== last.words.join();
+  const action = method === 'POST' && segments.length > 1 && !last?.parameter ? (last?.words[0] ?? '') : '';
+  const acts = VERBS.has(action) && !(many && ALSO_NOUNS.test(action));
+  const things = acts ? segments.slice(0, -1) : segments;
   const usual = { GET: many ? 'list' : 'get', POST: last?.parameter ? 'update' : 'create' }[method];
   const verb = acts && last ? last.words : wordsOf(usual ?? METHOD_VERBS[method] ?? method);
   const literals = things.flatMap((segment, index) => {
@@ -117,23 +120,14 @@ export function idPhrase(operation: Nameable, pathNoun: string[]): Phrase | unde
   if (group && own && !VERBS.has(groups[0]?.join() ?? '')) return { name, noun: group, verb: own };
 
   const tag = latinWords(operation.tags[0]?.replace(/[ _-]?(controller|api)$/i, ''));
-  const start = Math.max(
-    0,
-    name.slice(0, 4).findIndex((word) => VERBS.has(word)),
-  );
-  const lead = name.slice(0, start);
-  // Gitea's `repoGet` is tagged `repository`: one group, under the tag's name.
-  const tagged =
-    tag.length > 0 &&
-    tag.length <= 4 &&
-    tag.join() !== 'default' &&
-    (start === 0 || (tag.join('').startsWith(lead.join('').slice(0, 4)) && lead.length <= tag.length));
-  const noun = tagged ? tag : start > 0 ? lead : pathNoun;
-  return {
-    name: name.length === 1 && VERBS.has(name.join()) ? [...name, ...noun] : name,
-    noun,
-    verb: name.slice(start),
-  };
+  const tagged = tag.length > 0 && tag.length <= 4 && tag.join() !== 'default';
+  const [first = ''] = name;
+  // Gitea's `repoGet` is tagged `repository`: the id starts with its group, and the tag spells that out.
+  const echoes = name.findIndex((word, index) => !tag[index]?.startsWith(word.slice(0, 4)));
+  const verbAt = name.slice(0, 4).findIndex((word) => VERBS.has(word));
+  const start = tagged && echoes > 0 && !VERBS.has(first) ? echoes : Math.max(verbAt, 0);
+  const noun = tagged && (start === 0 || start === echoes) ? tag : start > 0 ? name.slice(0, start) : pathNoun;
+  return { name: name.length === 1 && VERBS.has(first) ? [first, ...noun] : name, noun, verb: name.slice(start) };
 }
 
 /** A command's verb without the noun that follows it: `issues list-issues` is `issues list`. */

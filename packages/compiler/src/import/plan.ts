@@ -47,6 +47,7 @@ export interface ImportPlan extends Refresh {
   compilation: Compilation;
 }
 
+const NAMED = 5;
 const CHANGING = /^(delete|remove|create|update|set|send|cancel|reset|revoke|logout)_/;
 
 /** The files as they would be after the edits. */
@@ -75,11 +76,12 @@ function readStored({ dir, files, source }: ImportRequest, stored: Stored, exist
 
 function descriptionWarnings({ flaws, notOperations }: Description): string[] {
   const lost = flaws.filter(({ message }) => message.startsWith('Operations of ')).map(findingOf);
+  const warnings = lost.map(({ message, file, line, column }) => `${message} (${file}:${line}:${column})`);
+  if (notOperations.length === 0) return warnings;
+  const more = notOperations.length > NAMED ? ` and ${notOperations.length - NAMED} more` : '';
   return [
-    ...lost.map(({ message, file, line, column }) => `${message} (${file}:${line}:${column})`),
-    ...(notOperations.length > 0
-      ? [`These are described outside "paths", so they cannot be tools: ${notOperations.join(', ')}.`]
-      : []),
+    ...warnings,
+    `What is described outside "paths" cannot be a tool: ${notOperations.slice(0, NAMED).join(', ')}${more}.`,
   ];
 }
 

@@ -19,7 +19,10 @@ const UNPRINTABLE = /[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffd-\uffff]/gu;
 /** A text as the value of a key, in quotes only where it needs them. */
 export function scalar(text: string): string {
   const isPlain =
-    /^\p{L}/u.test(text) && !KEYWORD.test(text) && !/:(\s|$)|\s#|\s$/.test(text) && text.search(UNPRINTABLE) < 0;
+    /^(\p{L}|\d+[ms]$)/u.test(text) &&
+    !KEYWORD.test(text) &&
+    !/:(\s|$)|\s#|\s$/.test(text) &&
+    text.search(UNPRINTABLE) < 0;
   return isPlain ? text : quoted(text);
 }
 
@@ -60,7 +63,7 @@ function append(text: string, collection: YAMLMap | YAMLSeq, entries: string[]):
     return splice(text, at, at, `${last === undefined ? '' : ', '}${entries.join(', ')}`);
   }
   const start = startOf(collection);
-  const indent = ' '.repeat(/[ ]*$/.exec(text.slice(text.lastIndexOf('\n', start) + 1, start))?.[0].length ?? 0);
+  const indent = /^ */.exec(text.slice(text.lastIndexOf('\n', start) + 1, start))?.[0];
   const lineEnd = /\r?\n|$/g;
   lineEnd.lastIndex = text.slice(0, endOf(last)).trimEnd().length;
   const at = lineEnd.exec(text)?.index ?? text.length;

@@ -83,7 +83,16 @@ export function compileContract(source: SourceFile<ContractSource>, named: Named
     const own: PinLayer = { values: entry.pin, path: ['allow', name, 'pin'], complain, matched: new Set() };
     tools.set(
       name,
-      admit(plan, { contract, entry, method: methods.get(name) ?? name, layers: [shared, own] }, complainOf(name)),
+      admit(
+        plan,
+        {
+          contract,
+          entry,
+          method: methods.get(name) ?? name,
+          layers: [{ ...shared, complain: report.about(source, name) }, own],
+        },
+        complainOf(name),
+      ),
     );
     checkMatched(own, [plan], name);
   }

@@ -40,7 +40,12 @@ export function declaredParameters(holders: Node[], { references, flaws }: Readi
       if (!node) continue;
       const place = textAt(node, 'in');
       const name = textAt(node, 'name') || (place === 'body' || place === 'querystring' ? place : undefined);
-      if (!place || !name)
+      // Exports from Postman keep its blank rows.
+      if (!name && textAt(node, 'name') === '' && !flagAt(node, 'required'))
+        flaws.push(
+          flaw('warning', node, 'This optional parameter has an empty name, so it is not an input.', NOTHING_NEEDED),
+        );
+      else if (!place || !name)
         flaws.push(flaw('error', node, `This parameter has no "${place ? 'name' : 'in'}".`, CORRECT_OR_DROP));
       else {
         const description = textAt(written, 'description') ?? textAt(node, 'description');
