@@ -1,89 +1,53 @@
-// Builds the runtime that a generated CLI carries. Start-up is all that counts here: it is CommonJS, the code of a
-// plain call and of help is in one file, and every other piece is read only when it is needed.
+// Builds the runtime that a generated CLI carries. Start-up is all that counts here, so it is CommonJS, and split so
+// that help and a plain call read little else. It uses Rolldown because esbuild splits only ES modules.
 import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { build, transform } from 'esbuild';
-import { directImports } from '../direct-imports.mjs';
+import { rolldown } from 'rolldown';
 
-const ENTRIES = ['program', 'opencli'];
-/** The modules that nearly every run loads. */
-const COMMON = ['program', 'call', 'help'];
-
-/** esbuild splits only ES modules, so each piece is converted afterwards, to a function that `load` runs. */
-async function asFunction(text) {
-  const required = text.replace(/\bimport\(("\.\/[^"]+\.cjs")\)/g, 'Promise.resolve(require($1))');
-  const { code } = await transform(required, {
-    format: 'cjs',
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 200,
-  });
-  // The brackets make V8 compile it at once, instead of scanning it now and again when it runs.
-  return `(function (module, load) {\n${code.replace(/\brequire\((?=\s*"\.\/)/g, 'load(')}})`;
-}
-
-function core(common, others) {
-  return `"use strict";
-const pieces = {
-${common.map(([name, code]) => `"./${name}": () => ${code},\n`).join('')}
-${others.map(([name]) => `"./${name}": () => require("./pieces/${name}"),\n`).join('')}};
-const modules = {};
-module.exports = function load(name) {
-  if (!modules[name]) pieces[name]()((modules[name] = { exports: {} }), load);
-  return modules[name].exports;
+const OUTPUT = {
+  format: 'cjs',
+  entryFileNames: '[name].cjs',
+  chunkFileNames: '[name]-[hash].cjs',
+  generatedCode: { symbols: false },
+  esModule: false,
+  strict: true,
+  minify: true,
+  // One character outside ASCII makes V8 hold a whole file at twice the size.
+  charset: 'ascii',
 };
-`;
+
+/** The modules that are loaded along with these. */
+function loadedWith(modules, output) {
+  const chunks = new Set(output.filter(({ moduleIds }) => modules.some((module) => moduleIds.includes(module))));
+  for (const { imports } of chunks) for (const chunk of output) if (imports.includes(chunk.fileName)) chunks.add(chunk);
+  return new Set([...chunks].flatMap(({ moduleIds }) => moduleIds));
 }
 
 export default async function buildCli({ root, dist, external }) {
   const front = path.dirname(createRequire(import.meta.url).resolve('@toolcharter/fronts/cli'));
-  const out = path.join(dist, 'embed/cli');
-  const { outputFiles, metafile } = await build({
-    absWorkingDir: root,
-    entryPoints: ENTRIES.map((name) => path.join(front, `${name}.ts`)),
-    outdir: out,
-    outExtension: { '.js': '.cjs' },
-    chunkNames: '[name]-[hash]',
-    bundle: true,
-    splitting: true,
-    write: false,
-    metafile: true,
+  const sources = (...names) => names.map((name) => path.join(front, `${name}.ts`));
+  const bundle = await rolldown({
+    cwd: root,
+    input: sources('program', 'opencli'),
     platform: 'node',
-    target: 'node20',
-    format: 'esm',
-    mainFields: ['module', 'main'],
-    logLevel: 'warning',
     external,
-    plugins: [directImports(front)],
+    preserveEntrySignatures: 'allow-extension',
+    checks: { pluginTimings: false },
   });
 
-  const sources = COMMON.map((name) => path.join(front, `${name}.ts`));
-  const outputs = Object.entries(metafile.outputs);
-  const common = new Set(
-    outputs.flatMap(([file, { entryPoint = '' }]) => (sources.includes(path.resolve(root, entryPoint)) ? file : [])),
-  );
-  for (const file of common) {
-    for (const used of metafile.outputs[file].imports)
-      if (used.kind === 'import-statement' && !used.external) common.add(used.path);
-  }
-  const names = [...common].map((file) => path.basename(file));
-  const pieces = await Promise.all(
-    outputFiles.map(async (file) => [path.basename(file.path), await asFunction(file.text)]),
-  );
-  const others = pieces.filter(([name]) => !names.includes(name));
-  const files = [
-    [
-      'core.cjs',
-      core(
-        pieces.filter(([name]) => names.includes(name)),
-        others,
-      ),
-    ],
-    ...ENTRIES.map((name) => [`${name}.cjs`, `module.exports = require("./core.cjs")("./${name}.cjs");\n`]),
-    ...others.map(([name, code]) => [`pieces/${name}`, `"use strict";\nmodule.exports = ${code};\n`]),
-  ];
-  fs.mkdirSync(path.join(out, 'pieces'), { recursive: true });
-  for (const [file, text] of files) fs.writeFileSync(path.join(out, file), text);
-  return files.map(([file]) => path.join(out, file));
+  // Left alone, the bundler makes dozens of small shared files. A first pass shows which modules to keep together.
+  const { output: trial } = await bundle.generate(OUTPUT);
+  const [start, call] = [loadedWith(sources('program', 'help'), trial), loadedWith(sources('call'), trial)];
+  const name = (module) => (start.has(module) ? 'start' : call.has(module) ? 'call' : undefined);
+  const { output } = await bundle.generate({
+    ...OUTPUT,
+    codeSplitting: { includeDependenciesRecursively: false, groups: [{ name }] },
+  });
+  await bundle.close();
+
+  const out = path.join(dist, 'embed/cli');
+  fs.mkdirSync(out, { recursive: true });
+  for (const { fileName, code } of output) fs.writeFileSync(path.join(out, fileName), code);
+  return output.map(({ fileName }) => path.join(out, fileName));
 }

@@ -1,4 +1,4 @@
-import fs from 'node:fs';
+import { openSync, readSync } from 'node:fs';
 import type { ToolboxOptions } from '@toolcharter/runtime';
 import { openCatalog } from '@toolcharter/runtime/commands';
 import type { CliHost } from './host.ts';
@@ -13,10 +13,10 @@ export interface Program {
 
 function readerOf(catalog: string | Buffer): (start: number, length: number) => Buffer {
   if (typeof catalog !== 'string') return (start, length) => catalog.subarray(start, start + length);
-  const file = fs.openSync(catalog, 'r');
+  const file = openSync(catalog, 'r');
   return (start, length) => {
     const bytes = Buffer.allocUnsafe(length);
-    return bytes.subarray(0, fs.readSync(file, bytes, 0, length, start));
+    return bytes.subarray(0, readSync(file, bytes, 0, length, start));
   };
 }
 
