@@ -13,6 +13,8 @@ import {
 import { compileFolder, today } from '../admitted.ts';
 import type { Command } from '../command.ts';
 
+import { fromCwd } from '../gate/paths.ts';
+
 export default {
   flags: {
     format: {
@@ -30,8 +32,8 @@ export default {
     const scope = `${counted(compilation.tools.length, 'Tool Spec')} in ${counted(compilation.contracts.length, 'contract')}`;
     const formats = {
       json: () => renderJson(findings, all ? { admission: admissionOf(compilation, findings) } : {}),
-      sarif: () => renderSarif(findings, host.version),
-      github: () => renderGithub(findings),
+      sarif: () => renderSarif(fromCwd(findings, host), host.version),
+      github: () => renderGithub(fromCwd(findings, host)),
       text: () =>
         renderText(findings, compilation.files, { all }) +
         renderAdmission(admissionOf(compilation, findings), { all }) +

@@ -15,7 +15,10 @@ import { compileFolder, today } from '../admitted.ts';
 import type { Command } from '../command.ts';
 import { BASE_FLAG } from '../gate/base.ts';
 import { mergeBase } from '../gate/git.ts';
+import { fromCwd } from '../gate/paths.ts';
 import { releaseOf } from '../gate/release.ts';
+
+const MOST_CHANGES = 20;
 
 export default {
   flags: {
@@ -50,10 +53,10 @@ export default {
     ].join('\n');
     const formats = {
       json: () => renderJson(findings, { passed: !hasErrors(findings), bump: release?.diff.bump }),
-      github: () => `${renderGithub(findings)}${summary}\n`,
+      github: () => `${renderGithub(fromCwd(findings, host))}${summary}\n`,
       text: () =>
         renderAdmission(admissionOf(now, findings, drills), { all }) +
-        (release ? `${renderDiffText(release.diff)}\n` : '') +
+        (release ? `${renderDiffText(release.diff, all ? Infinity : MOST_CHANGES)}\n` : '') +
         `${renderText(findings, now.files, { all })}${summary}\n`,
     };
     host.stdout.write(formats[flags.format as keyof typeof formats]());

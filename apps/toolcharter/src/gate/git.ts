@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Files } from '@toolcharter/compiler';
 import { CommandError, type Host } from '../command.ts';
+import { between } from './paths.ts';
 
 /** The commit where this branch left its base. */
 export interface MergeBase {
@@ -77,11 +78,14 @@ function readObjects(names: string[], top: string, host: Host): (Buffer | undefi
 
 /** The files of a commit, under the paths that they have from the working folder. `dir` is read in one go. */
 export function filesAt({ commit, top }: MergeBase, dir: string, host: Host): Files {
-  // Git knows the real path of the folder that holds the contracts, which a link may lead to.
-  const root = path.resolve(host.cwd, dir, '..');
-  const rootInTree = path.relative(top, fs.realpathSync(root)).replaceAll('\\', '/');
-  const inTree = (file: string): string =>
-    path.posix.join(rootInTree, path.relative(root, path.resolve(host.cwd, file)).replaceAll('\\', '/'));
+  // Git knows real paths, and a link may lead to the contracts folder or to the one that holds it.
+  const through = (folder: string): ((file: string) => string) => {
+    const place = between(top, fs.realpathSync(folder));
+    return (file) => path.posix.join(place, between(folder, path.resolve(host.cwd, file)));
+  };
+  const [inner, outer] = [through(path.resolve(host.cwd, dir)), through(path.resolve(host.cwd, dir, '..'))];
+  const inFolder = path.posix.join(dir, '/');
+  const inTree = (file: string): string => (dir === '.' || `${file}/`.startsWith(inFolder) ? inner : outer)(file);
 
   const objects = new Map<string, string>();
   for (const entry of git(['ls-tree', '-r', '-z', '--full-tree', commit], top, host).out.toString().split('\0')) {

@@ -8,11 +8,11 @@ import { filesAt, type MergeBase, shellWord } from './git.ts';
 
 /** The nearest `.changeset` from the contracts up to the top of the repository, or else the place for one. */
 function changesetFolderOf(dir: string, top: string, host: Host): string {
-  const beside = path.posix.join(dir, '..');
+  const isTop = (folder: string): boolean => fs.realpathSync(path.resolve(host.cwd, folder)).length <= top.length;
+  const beside = isTop(dir) ? dir : path.posix.join(dir, '..');
   for (let folder = beside; ; folder = path.posix.join(folder, '..')) {
-    const real = fs.realpathSync(path.resolve(host.cwd, folder));
-    if (fs.existsSync(path.join(real, '.changeset'))) return path.posix.join(folder, '.changeset');
-    if (real.length <= top.length) return path.posix.join(beside, '.changeset');
+    if (fs.existsSync(path.resolve(host.cwd, folder, '.changeset'))) return path.posix.join(folder, '.changeset');
+    if (isTop(folder)) return path.posix.join(beside, '.changeset');
   }
 }
 

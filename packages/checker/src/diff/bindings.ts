@@ -47,7 +47,7 @@ function* http(pair: ToolPair): Iterable<Note> {
       const message = `the credentials that it sends ${moved(had, has)}`;
       yield { kind: 'credential-changed', level: 'major', widens: true, byContract: true, message };
     }
-    if (was.operationId !== is.operationId)
+    if (was.operationId !== is.operationId && was.method === is.method && was.path === is.path)
       yield { kind: 'wording', level: 'patch', message: `${code('operationId')} changed` };
     // A parameter or a body that comes or goes is reported as the input or pin that uses it.
     for (const parameter of is.parameters) {
@@ -77,7 +77,7 @@ function* adapter(pair: ToolPair): Iterable<Note> {
     for (const step of was.uses.filter((each) => !is.uses.includes(each))) {
       yield { kind: 'uses-changed', level: 'minor', message: `no longer uses ${code(step)}` };
     }
-    yield* unclassified(was, is, ['file', 'package', 'export', 'digest', 'uses'], 'adapter.');
+    yield* unclassified(was, is, ['file', 'package', 'export', 'digest', 'uses', 'pinnedRoutes'], 'adapter.');
   }
 }
 

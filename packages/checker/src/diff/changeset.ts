@@ -13,7 +13,7 @@ export interface Changeset {
 
 /** Reads a changeset. One whose front matter is missing or does not parse releases nothing. */
 export function parseChangeset(file: string, text: string): Changeset {
-  const [, front = '', summary = text] = /^\s*---([\s\S]*?)\n\s*---([\s\S]*)$/.exec(text) ?? [];
+  const [, front = '', summary = text] = /^\s*---([\s\S]*?)\r?\n\s*---([\s\S]*)$/.exec(text) ?? [];
   const document = parseDocument(front);
   const data: unknown = document.errors.length ? undefined : document.toJS();
   const releases = Object.entries(isObject(data) ? data : {}).flatMap(([name, level]) =>

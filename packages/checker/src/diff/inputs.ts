@@ -59,14 +59,16 @@ function* addedOrRemoved({ before, after, contractPins }: ToolPair): Iterable<No
 
 function* accepted(pair: ToolPair): Iterable<Note> {
   const { before, after, compare } = pair;
-  for (const [{ name }] of kept(pair)) {
+  for (const [{ name }, input] of kept(pair)) {
     const required = isRequired(after, name);
     if (required !== isRequired(before, name)) {
       const detail = `it is now ${required ? 'required' : 'optional'}`;
       yield noteOf(name, { way: required ? 'tighter' : 'looser', path: '', detail });
     }
     const [was = {}, is = {}] = [before, after].map((tool) => own(tool.inputSchema.properties, name));
-    for (const difference of compare(was, is)) yield noteOf(name, difference);
+    // The schema repeats the input's own default, which has its own note.
+    const repeated = input.default === undefined ? is : { ...is, default: was.default };
+    for (const difference of compare(was, repeated)) yield noteOf(name, difference);
   }
 }
 

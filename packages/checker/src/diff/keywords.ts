@@ -6,7 +6,7 @@ export interface Difference {
   way: 'looser' | 'tighter' | 'other' | 'wording' | 'field-added' | 'field-removed';
   path: string;
   detail: string;
-  /** For a field: one that was added must be given; one that was removed may now hold anything. */
+  /** An added field must be given; a removed one may now hold anything; a looser schema lets new fields in. */
   weighty?: boolean;
 }
 

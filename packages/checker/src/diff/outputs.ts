@@ -3,7 +3,7 @@ import { code, type Evaluator, keysOf, moved, type Note, unclassified } from './
 import type { Difference } from './keywords.ts';
 import type { ToolPair } from './pairs.ts';
 
-function noteOf({ way, path, detail }: Difference): Note {
+function noteOf({ way, path, detail, weighty }: Difference): Note {
   const field = path.replace(/^(\[\])*\.?/, '');
   const name = field ? `output field ${code(field)}` : 'the output';
   switch (way) {
@@ -12,7 +12,7 @@ function noteOf({ way, path, detail }: Difference): Note {
     case 'field-removed':
       return { kind: 'output-removed', level: 'major', message: `${name} is gone` };
     case 'looser':
-      return { kind: 'output-loosened', level: 'major', message: `${name} promises less: ${detail}` };
+      return { kind: 'output-loosened', level: 'major', widens: weighty, message: `${name} promises less: ${detail}` };
     case 'tighter':
       return { kind: 'output-tightened', level: 'minor', message: `${name} promises more: ${detail}` };
     case 'other':

@@ -28,11 +28,14 @@ export function headlineOf({ bump, changes, widenings }: Diff): string {
   return `A ${bump} release: ${counted(changes.length, 'change')}, ${breaking} breaking, ${counted(widenings.length, 'widening')}.`;
 }
 
-/** A diff for a terminal. */
-export function renderDiffText(diff: Diff): string {
-  const sections = sectionsOf(diff).map(
-    ([title, lines]) => `${title}\n${lines.map((line) => `  ${line}\n`).join('')}\n`,
-  );
+const firstOf = (lines: string[], count: number): string[] =>
+  count < lines.length
+    ? [...lines.slice(0, count), `and ${lines.length - count} more, which \`toolcharter diff\` lists`]
+    : lines;
+
+/** A diff for a terminal, with at most so many lines in each section. */
+export function renderDiffText(diff: Diff, most = Infinity): string {
+  const sections = sectionsOf(diff).map(([title, lines]) => `${[title, ...firstOf(lines, most)].join('\n  ')}\n\n`);
   return `${sections.join('')}${headlineOf(diff)}\n`;
 }
 
@@ -54,10 +57,7 @@ function bounded(lines: string[]): string {
     room -= line.length + 3;
     return room >= 0;
   });
-  const left = lines.length - fitting.length;
-  return [...fitting, ...(left ? [`and ${left} more, which \`toolcharter diff\` lists`] : [])]
-    .map((line) => `- ${line}`)
-    .join('\n');
+  return `- ${firstOf(lines, fitting.length).join('\n- ')}`;
 }
 
 /** A diff as a pull request comment. It answers the reviewer's two questions first. */

@@ -1,7 +1,7 @@
 import { type Manifest, own, type Schema } from '@toolcharter/runtime';
 import { code, keysOf, same } from './change.ts';
 import { flattener } from './flatten.ts';
-import { compareKeyword, type Difference } from './keywords.ts';
+import { compareKeyword, type Difference, WORDING } from './keywords.ts';
 
 /** A schema as it was and as it is. Each pair is compared once, however many tools reach it. */
 interface Pair {
@@ -47,26 +47,33 @@ function compareExtras(before: Schema, after: Schema, pair: Pair): void {
   if (was && is && was !== is) pair.inside.push({ step: '.*', before: was, after: is });
   if (!was === !is) return;
   const detail = is ? 'other fields are now allowed' : 'other fields are no longer allowed';
-  pair.differences.push({ way: is ? 'looser' : 'tighter', path: '', detail });
+  pair.differences.push({ way: is ? 'looser' : 'tighter', path: '', detail, weighty: true });
 }
 
-// Branches are matched by content first, so that reordering them is no change, and then in order.
-function compareBranches(keyword: 'allOf' | 'anyOf' | 'oneOf', before: Schema, after: Schema, pair: Pair): void {
-  const [was, is] = [[...(before[keyword] ?? [])], after[keyword] ?? []];
-  const unmatched: Schema[] = [];
-  for (const branch of is) {
-    const index = was.findIndex((each) => same(each, branch));
-    if (index < 0) unmatched.push(branch);
-    else pair.inside.push({ step: '', before: was.splice(index, 1)[0] as Schema, after: branch });
+// Branches are matched by content, then by type, so that reordering them is no change, and what is left in order.
+function compareBranches(keyword: string, before: Schema[], after: Schema[], pair: Pair): void {
+  const was = [...before];
+  let is = after;
+  for (const alike of [same, (a: Schema, b: Schema) => same(a.type, b.type), () => true]) {
+    is = is.filter((branch) => {
+      const index = was.findIndex((each) => alike(each, branch));
+      if (index >= 0) pair.inside.push({ step: '', before: was.splice(index, 1)[0] as Schema, after: branch });
+      return index < 0;
+    });
   }
-  while (was.length && unmatched.length) {
-    pair.inside.push({ step: '', before: was.shift() as Schema, after: unmatched.shift() as Schema });
-  }
-  if (was.length === unmatched.length) return;
-  const gained = unmatched.length > 0;
-  const narrows = keyword === 'allOf' || !before[keyword] || !after[keyword];
-  const detail = `${code(keyword)} went from ${before[keyword]?.length ?? 0} to ${is.length} branches`;
-  pair.differences.push({ way: gained === narrows ? 'tighter' : 'looser', path: '', detail });
+  if (before.length === after.length) return;
+  const gained = is.length > 0;
+  const narrows = keyword === 'allOf' || before.length === 0 || after.length === 0;
+  const detail = `${code(keyword)} went from ${before.length} to ${after.length} branches`;
+  const weighty = is.some((branch) => branch.$ref ?? branch.properties ?? branch.allOf);
+  pair.differences.push({ way: gained === narrows ? 'tighter' : 'looser', path: '', detail, weighty });
+}
+
+/** The keyword of a schema that is nothing but a choice between others. */
+function choiceOf(schema: Schema): 'anyOf' | 'oneOf' | undefined {
+  if (!schema.anyOf && !schema.oneOf) return undefined;
+  const constraints = Object.keys(schema).filter((keyword) => !WORDING.includes(keyword));
+  return constraints.length > 1 ? undefined : schema.anyOf ? 'anyOf' : 'oneOf';
 }
 
 function compareBlindly(keyword: string, before: unknown, after: unknown, pair: Pair): void {
@@ -86,6 +93,12 @@ const FIELDS = new Set(['properties', 'required']);
 
 function comparePair(before: Schema, after: Schema): Pair {
   const pair: Pair = { differences: [], inside: [] };
+  const choice = choiceOf(before) ?? choiceOf(after);
+  if (choice && !((before.anyOf ?? before.oneOf) && (after.anyOf ?? after.oneOf))) {
+    // A schema that joins a choice, or is left of one, counts as a choice of one.
+    compareBranches(choice, before[choice] ?? [before], after[choice] ?? [after], pair);
+    return pair;
+  }
   const keywords = keysOf(before, after) as (keyof Schema)[];
   if (keywords.some((keyword) => FIELDS.has(keyword))) compareFields(before, after, pair);
   for (const keyword of keywords) {
@@ -95,7 +108,7 @@ function comparePair(before: Schema, after: Schema): Pair {
       pair.inside.push({ step: '[]', before: before.items ?? ANYTHING, after: after.items ?? ANYTHING });
     } else if (keyword === 'additionalProperties') compareExtras(before, after, pair);
     else if (keyword === 'allOf' || keyword === 'anyOf' || keyword === 'oneOf')
-      compareBranches(keyword, before, after, pair);
+      compareBranches(keyword, before[keyword] ?? [], after[keyword] ?? [], pair);
     else if (BLIND.has(keyword)) compareBlindly(keyword, was, is, pair);
     else for (const found of compareKeyword(keyword, was, is)) pair.differences.push({ ...found, path: '' });
   }

@@ -9,16 +9,19 @@ export const deprecatedTool: Rule = {
   wrong: { [SAMPLE.read]: lines('version: 1.1.0', 'deprecated: { sunset: 2099-01-31 }') },
   right: { [SAMPLE.read]: lines('version: 1.0.0') },
 
-  check({ compilation, today }, report) {
+  check({ compilation, specs, today }, report) {
     for (const spec of compilation.tools) {
       const { tool, deprecated } = spec.data;
       if (!deprecated || deprecated.sunset < today) continue;
+      const { replacement } = deprecated;
       report(spec.at('deprecated'), {
         tool,
         message: `"${tool}" is deprecated, and stops working after ${deprecated.sunset}.`,
-        fix: deprecated.replacement
-          ? `Move its callers to "${deprecated.replacement}" before then.`
-          : 'Stop calling it before then, and name a "replacement" if there is one.',
+        fix: !replacement
+          ? 'Stop calling it before then, and name a "replacement" if there is one.'
+          : specs.has(replacement)
+            ? `Move its callers to "${replacement}" before then.`
+            : `Its replacement, "${replacement}", has no Tool Spec: write it or correct the name, then move the callers.`,
       });
     }
   },

@@ -2,8 +2,6 @@
 export interface Mention {
   name: string;
   offset: number;
-  /** Set apart as code, or written as a call, so that even a plain word such as `search` is a name. */
-  marked: boolean;
   /** The sentence itself treats it as a tool. */
   called: boolean;
   /** Inside a fenced block, where names of every kind appear. */
@@ -11,7 +9,7 @@ export interface Mention {
 }
 
 // Not part of a path, an address, a file name or a template variable.
-const WORD = /(?<![\p{L}\p{N}_./\\@$:{-]|\{\{\s)[a-z][a-z0-9_]{0,63}(?![\p{L}\p{N}_/@}-]|\.\w)/gu;
+const WORD = /(?<![\p{L}\p{N}_./\\@${-]|\{\{\s)[a-z][a-z0-9_]{0,63}(?![\p{L}\p{N}_/@}-]|\.\w)/gu;
 const CALL_BEFORE = /\b(call|calls|calling|invoke|invoking|tool)\s+(the\s+)?(tool\s+)?[`"'*]*$/i;
 const TOOL_AFTER = /^(\(\))?[`"'*]*\s+tool\b/i;
 
@@ -24,8 +22,9 @@ export function mentionsIn(text: string): Mention[] {
       text.slice(offset + name.length, offset + name.length + 12),
     ];
     const marked = (before.endsWith('`') && after.startsWith('`')) || /^\((?!s\))/.test(after);
-    if (!marked && !name.includes('_')) return [];
     const called = CALL_BEFORE.test(before) || TOOL_AFTER.test(after);
-    return [{ name, offset, marked, called, fenced: fences.filter((fence) => fence < offset).length % 2 === 1 }];
+    // A plain word such as `search` is a name only where it is set apart as code, or called.
+    if (!marked && !called && !name.includes('_')) return [];
+    return [{ name, offset, called, fenced: fences.filter((fence) => fence < offset).length % 2 === 1 }];
   });
 }

@@ -1,0 +1,145 @@
+import { describe, expect, test } from 'vitest';
+import { findingsOf, SAMPLE } from './sample.ts';
+
+describe('client-exposed', () => {
+  const scan = (code, more = {}) =>
+    findingsOf({
+      [SAMPLE.contract]: 'agentCode: [agent]',
+      'contracts/package.json': '{"name": "@acme/contracts"}',
+      'agent/main.ts': code,
+      ...more,
+    });
+  const MCP = "import { McpServer } from '@modelcontextprotocol/server';";
+
+  test.each([
+    "import { createClient } from '@acme/sdk';",
+    "import * as sdk from '@acme/sdk/support';",
+    "import '@acme/sdk';",
+    "export * from '@acme/sdk';",
+    "export { createClient } from '@acme/sdk';",
+    "const sdk = await import('@acme/sdk');",
+    'const sdk = require(`@acme/sdk`);',
+    "import sdk = require('@acme/sdk');",
+    "import { createClient } from '../packages/sdk/dist/support.js';",
+    "import { createToolbox } from '@toolcharter/runtime';",
+  ])('finds the client in: %s', async (code) => {
+    expect(await scan(code)).toMatchObject([{ rule: 'client-exposed', severity: 'error', file: 'agent/main.ts' }]);
+  });
+
+  test.each([
+    "import type { Ticket } from '@acme/sdk';",
+    "import { type Ticket } from '@acme/sdk';",
+    "export type { Ticket } from '@acme/sdk';",
+    "import Anthropic from '@anthropic-ai/sdk';",
+    "import { createClient } from '@other/sdk';",
+    "import { x } from '@acme/sdk-extras';",
+    "// import { createClient } from '@acme/sdk';\nconst text = \"import '@acme/sdk'\";",
+    "const tool = (x) => x; tool({ name: 'merge' });",
+    `${MCP} server.registerTool('get_ticket', {}, run);`,
+  ])('leaves alone: %s', async (code) => {
+    expect(await scan(code)).toEqual([]);
+  });
+
+  test.each([
+    ['MCP', `${MCP} server.registerTool('merge', {}, run);`],
+    ['MCP', `${MCP} const NAME = 'merge'; server.tool(NAME, {}, run);`],
+    ['MCP', `${MCP} server.setRequestHandler('tools/list', () => ({ tools: [{ name: 'merge', inputSchema: {} }] }));`],
+    ['LangChain', "import { tool as make } from '@langchain/core/tools'; make(run, { name: 'merge' });"],
+    ['LangChain', "import * as lc from 'langchain'; new lc.DynamicStructuredTool({ name: 'merge' });"],
+    [
+      'LangChain',
+      "import { StructuredTool } from '@langchain/core/tools'; class M extends StructuredTool { name = 'merge'; }",
+    ],
+    ['the AI SDK', "import { tool } from 'ai'; generateText({ tools: { merge: tool({ execute }) } });"],
+    ['the AI SDK', "const { tool } = require('ai'); const it = tool({}); generateText({ tools: { merge: it } });"],
+    ['the AI SDK', "import { generateText } from 'ai'; generateText({ tools: { merge: { inputSchema, execute } } });"],
+    ['OpenAI Agents', "import { tool } from '@openai/agents'; tool({ name: 'merge', execute });"],
+  ])('finds a tool registered with %s in: %s', async (framework, code) => {
+    expect((await scan(code)).map(({ message }) => message)).toEqual([
+      `"merge" is registered by hand with ${framework}, and "support" does not list it.`,
+    ]);
+  });
+
+  test('warns of a name that it cannot read', async () => {
+    expect(await scan(`${MCP} for (const each of all) server.registerTool(each.name, {}, run);`)).toMatchObject([
+      { severity: 'warning' },
+    ]);
+  });
+
+  test('follows a relative import out of the named paths', async () => {
+    const findings = await scan("import '../lib/wrapper.js';", {
+      'lib/wrapper.ts': "import '../agent/main.ts';\nimport '@acme/sdk';",
+    });
+    expect(findings).toMatchObject([{ file: 'lib/wrapper.ts', line: 2, column: 8 }]);
+  });
+
+  test('places a finding rightly after a BOM, CRLF and wide characters', async () => {
+    expect(await scan("\ufeff// é\r\n/* 工单 */ import '@acme/sdk';")).toMatchObject([{ line: 2, column: 17 }]);
+  });
+
+  test('does not pass what it cannot scan', async () => {
+    expect(await scan('const = ;')).toMatchObject([{ rule: 'client-exposed', severity: 'error' }]);
+    expect(await scan('', { [SAMPLE.contract]: 'agentCode: [agnet]' })).toMatchObject([
+      { rule: 'client-exposed', file: SAMPLE.contract },
+    ]);
+  });
+});
+
+describe('unknown-name', () => {
+  const scan = (text, more = {}) =>
+    findingsOf(
+      {
+        [SAMPLE.contract]: 'prompts: [prompt.md]',
+        [SAMPLE.read]: 'renamedFrom: [show_case, peek]',
+        'contracts/prompt.md': text,
+      },
+      more,
+    );
+
+  test.each([
+    ['Use show_case first.', '"show_case" has been renamed "get_ticket".'],
+    ['Use `peek` first.', '"peek" has been renamed "get_ticket".'],
+    ['Then `delete_ticket`.', 'There is no tool "delete_ticket".'],
+    ['Call escalate_case when stuck.', 'There is no tool "escalate_case".'],
+    ['Use the `escalate_case` tool.', 'There is no tool "escalate_case".'],
+    ['Use `add_replies`.', 'There is no tool "add_replies". Did you mean "add_reply"?'],
+  ])('%s', async (text, message) => {
+    expect(await scan(text)).toMatchObject([
+      { rule: 'unknown-name', severity: 'error', message: expect.stringContaining(message) },
+    ]);
+  });
+
+  test.each([
+    'Call `get_ticket`, then add_reply(text).',
+    'Take a peek at the `due_date`, `has_more` and `created_at`; stay `read_only`.',
+    'See docs/get_started.md, get_started.md, https://example.com/list_all and {{ list_name }}.',
+    'Write names in snake_case, such as `customer_name`.',
+    '```python\ndef get_user(): pass\n```',
+  ])('leaves alone: %s', async (text) => {
+    expect(await scan(text)).toEqual([]);
+  });
+
+  test("finds another contract's tool, at its place", async () => {
+    const findings = await scan('First line.\r\nThen add_reply.', {
+      [SAMPLE.contract]: (data) => delete data.allow.add_reply,
+      [SAMPLE.write]: 'allowedBy: [other]',
+    });
+    expect(findings).toContainEqual(
+      expect.objectContaining({ rule: 'unknown-name', file: 'contracts/prompt.md', line: 2, column: 6 }),
+    );
+  });
+
+  test('only warns of a retired tool, so that the others can still be called', async () => {
+    const findings = await scan('Call `add_reply`.', { [SAMPLE.write]: 'deprecated: { sunset: 2020-01-01 }' });
+    expect(findings.map(({ rule, severity }) => `${severity} ${rule}`)).toEqual([
+      'error past-sunset',
+      'warning unknown-name',
+    ]);
+  });
+
+  test('does not pass a prompt that is missing', async () => {
+    expect(await scan('', { 'contracts/prompt.md': null })).toMatchObject([
+      { severity: 'error', file: SAMPLE.contract },
+    ]);
+  });
+});
