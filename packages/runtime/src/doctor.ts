@@ -1,8 +1,9 @@
 import { createAuthenticator } from './auth/authenticator.ts';
+import { securityOf } from './auth/context.ts';
 import type { Session } from './bindings/types.ts';
 import { builtin } from './builtin.ts';
 import { type Catalog, toolsOf } from './catalog.ts';
-import { toFault } from './fault.ts';
+import { Fault, toFault } from './fault.ts';
 import { startDeadline } from './http/deadline.ts';
 import { exchange } from './http/exchange.ts';
 import { readReply } from './http/reply.ts';
@@ -12,14 +13,14 @@ import type { Deadline } from './http/types.ts';
 import type { Service, Tool } from './manifest.ts';
 import { sentenceFor } from './reasons.ts';
 import { misconfigured, unwritable } from './settings/private-file.ts';
-import { createSettings } from './settings/settings.ts';
+import { createSettings, gatewayOf } from './settings/settings.ts';
 import type { ToolboxOptions } from './toolbox-types.ts';
 
 /** The result of one of the doctor's checks. */
 export interface Diagnosis {
   /** Empty for a check of the whole toolbox. */
   service: string;
-  check: 'home' | 'profile' | 'address' | 'credentials' | 'health' | 'program';
+  check: 'home' | 'profile' | 'address' | 'credentials' | 'health' | 'program' | 'gateway';
   ok: boolean;
   message: string;
 }
@@ -66,11 +67,11 @@ function checkProgram({ settings }: Session, program: string): string {
   return `"${program}" is ${found}.`;
 }
 
-function securityOf({ binding }: Tool, service: Service): string[][] | undefined {
-  if (binding.kind === 'http') return binding.security;
-  const isRemote = binding.kind === 'mcp' && !binding.server;
-  // An adapter for a database, or a composite, may never touch its client.
-  return isRemote || (binding.kind === 'adapter' && service.baseUrl !== undefined) ? service.security : undefined;
+async function checkGateway(gateway: NonNullable<ToolboxOptions['gateway']>, options: ToolboxOptions): Promise<string> {
+  const connection = (await import('./remote/connection.ts')).connect(gateway, options);
+  const answer = await connection.ask({ path: '/v1/tools', timeoutMs: CHECK_MS }).finally(() => connection.close());
+  if (answer.ok) return 'The gateway accepts the token.';
+  throw new Fault(answer.error.code, { hint: answer.error.hint ?? answer.error.message });
 }
 
 async function checkService(session: Session, service: Service, tools: Tool[]): Promise<Diagnosis[]> {
@@ -135,6 +136,10 @@ export async function diagnose(catalog: Catalog, options: ToolboxOptions): Promi
   const debug = log && ((line: string): void => log(auth.redact(line)));
   const auth = createAuthenticator({ options, settings, transport, now, debug });
   const session: Session = { catalog, options, settings, auth, transport, now, debug, onClose() {} };
+
+  // The addresses and credentials are then the gateway's to check.
+  const gateway = gatewayOf(options);
+  if (gateway) return [await attempt(session, '', 'gateway', () => checkGateway(gateway, options))];
 
   const results = [await attempt(session, '', 'home', () => checkHome(settings.home))];
   if (settings.profile) {

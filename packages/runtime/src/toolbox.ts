@@ -5,7 +5,7 @@ import { createTransport } from './http/transport.ts';
 import type { Pipeline } from './pipeline/call.ts';
 import { createLimiter } from './pipeline/limiter.ts';
 import { runCall } from './pipeline/run.ts';
-import { createSettings } from './settings/settings.ts';
+import { createSettings, gatewayOf } from './settings/settings.ts';
 import type { Toolbox, ToolboxOptions } from './toolbox-types.ts';
 
 function localToolbox(catalog: Catalog, options: ToolboxOptions): Toolbox {
@@ -60,7 +60,6 @@ function gatewayToolbox(
 
 /** The tools of one contract, run here or, when a gateway is set, there. */
 export function createToolbox(catalog: Catalog, options: ToolboxOptions): Toolbox {
-  const { TOOLCHARTER_GATEWAY_URL: url, TOOLCHARTER_GATEWAY_TOKEN: token = '' } = options.env;
-  const gateway = options.gateway ?? (url ? { url, token } : undefined);
+  const gateway = gatewayOf(options);
   return gateway ? gatewayToolbox(catalog, options, gateway) : localToolbox(catalog, options);
 }

@@ -10,7 +10,7 @@ import { createSettings } from '../settings/settings.ts';
 import { didYouMean } from '../suggest.ts';
 import type { ToolboxOptions } from '../toolbox-types.ts';
 import { type AuthContext, clientIdOf, fetchesToken, type OAuthTarget, type Target } from './context.ts';
-import { type SecretStore, storeLogin, tokenFolder } from './logins.ts';
+import { loginsOf, type SecretStore, storeLogin, tokenFolder } from './logins.ts';
 import type { DeviceCode } from './oauth.ts';
 import { grantOf } from './place.ts';
 import { createRedactor } from './redact.ts';
@@ -50,14 +50,10 @@ const LOGIN_MS = 30_000;
 function contextOf(options: ToolboxOptions): AuthContext {
   const { hide, redact } = createRedactor();
   const { now = Date.now, debug, transport = createTransport(options.env) } = options;
-  return {
-    options,
-    settings: createSettings(options),
-    transport,
-    now,
-    hide,
-    debug: debug && ((line) => debug(redact(line))),
-  };
+  const settings = createSettings(options);
+  // A mistyped profile stops the command here, rather than reading as a credential that is not set.
+  settings.layers();
+  return { options, settings, transport, now, hide, debug: debug && ((line) => debug(redact(line))) };
 }
 
 const usage = (hint: string): Fault => new Fault('INVALID_ARGS', { hint });
@@ -65,9 +61,8 @@ const usage = (hint: string): Fault => new Fault('INVALID_ARGS', { hint });
 function targetsOf(catalog: Pick<Catalog, 'services'>, choice: CredentialChoice): Target[] {
   const known = Object.keys(catalog.services);
   if (choice.service !== undefined && !known.includes(choice.service)) {
-    throw usage(
-      `There is no service "${choice.service}".${didYouMean(choice.service, known)} There are: ${known.join(', ')}.`,
-    );
+    // The word is not quoted back, because it may be the secret.
+    throw usage(`There is no such service.${didYouMean(choice.service, known)} The services are: ${known.join(', ')}.`);
   }
   const targets = Object.values(catalog.services)
     .filter((service) => service.name === (choice.service ?? service.name))
@@ -92,7 +87,13 @@ function statusOf(context: AuthContext, target: Target): CredentialStatus {
   try {
     const source = findSecret(context, target);
     if (source?.text && !source.login) secretOf(context, target, source, source.text);
-    return source ? { ...status, set: true, source: source.from } : unset;
+    if (source) return { ...status, set: true, source: source.from };
+    const elsewhere = loginsOf(context, target).map(
+      ({ profile, address }) => `${address} (${profile ? `profile ${profile}` : 'no profile'})`,
+    );
+    return elsewhere.length > 0
+      ? { ...unset, hint: `${unset.hint} A login is stored only for ${elsewhere.join(' and ')}.` }
+      : unset;
   } catch (error) {
     if (!isFault(error)) throw error;
     return { ...status, set: false, hint: error.details.hint };
@@ -169,6 +170,18 @@ export async function login(
   }
 }
 
+async function forget(context: AuthContext, target: Target): Promise<boolean> {
+  const { service } = target;
+  // A service that has no address has nothing stored under one, and must not stop the others from being logged out.
+  if (!(context.options.baseUrl || context.settings.get(service.baseUrlEnv) || URL.canParse(service.baseUrl ?? '')))
+    return false;
+  const fs = builtin('node:fs');
+  const tokens = tokenFolder(context, target);
+  const hadTokens = fs.existsSync(tokens);
+  fs.rmSync(tokens, { recursive: true, force: true });
+  return (await storeLogin(context, target)) !== undefined || hadTokens;
+}
+
 /** Removes the stored secrets and cached tokens of this profile and address. Nothing is revoked at the service. */
 export async function logout(
   catalog: Pick<Catalog, 'services'>,
@@ -176,13 +189,9 @@ export async function logout(
   choice: CredentialChoice = {},
 ): Promise<(CredentialStatus & { removed: boolean })[]> {
   const context = contextOf(options);
-  const fs = builtin('node:fs');
   const results = [];
   for (const target of targetsOf(catalog, choice).filter(({ scheme }) => scheme.type !== 'signer')) {
-    const tokens = tokenFolder(context, target);
-    const hadTokens = fs.existsSync(tokens);
-    fs.rmSync(tokens, { recursive: true, force: true });
-    const removed = (await storeLogin(context, target)) !== undefined || hadTokens;
+    const removed = await forget(context, target);
     results.push({ ...statusOf(context, target), removed });
   }
   return results;

@@ -1,5 +1,5 @@
 import type { Transport } from '../http/types.ts';
-import type { AuthScheme, Service } from '../manifest.ts';
+import type { AuthScheme, Service, Tool } from '../manifest.ts';
 import type { Settings } from '../settings/settings.ts';
 import type { ToolboxOptions } from '../toolbox-types.ts';
 
@@ -33,4 +33,13 @@ export function clientIdOf({ settings }: AuthContext, { scheme }: Target): strin
 /** Whether a scheme's secret is traded for a token, rather than sent as it is. */
 export function fetchesToken(context: AuthContext, target: Target): boolean {
   return target.scheme.type === 'login' || clientIdOf(context, target) !== undefined;
+}
+
+/** The alternatives that a tool's requests need; `undefined` for a tool that makes none, such as a program. */
+export function securityOf({ binding }: Tool, service: Service): string[][] | undefined {
+  if (binding.kind === 'http') return binding.security;
+  if (binding.kind === 'mcp') return binding.server ? undefined : service.security;
+  // A service with neither an address nor a scheme is only a home for adapters that reach something else.
+  const hasClient = service.baseUrl !== undefined || Object.keys(service.auth).length > 0;
+  return binding.kind === 'adapter' && hasClient ? service.security : undefined;
 }

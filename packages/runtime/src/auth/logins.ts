@@ -47,9 +47,14 @@ function inScope(context: AuthContext, target: Target, login: Login): boolean {
   return login.variable === variable && login.profile === profile && login.address === address;
 }
 
+/** The stored logins of a scheme, under any profile and address. */
+export function loginsOf(context: AuthContext, target: Target): Login[] {
+  return readLogins(context).filter((login) => login.variable === target.scheme.env);
+}
+
 /** The stored login of a scheme, under this profile and address. */
 export function findLogin(context: AuthContext, target: Target): Login | undefined {
-  return readLogins(context).find((login) => login.variable === target.scheme.env && inScope(context, target, login));
+  return loginsOf(context, target).find((login) => inScope(context, target, login));
 }
 
 async function inKeyring<Result>(

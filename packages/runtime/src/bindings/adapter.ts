@@ -1,6 +1,7 @@
 import { digestOf } from '../digest.ts';
 import type { ErrorBody } from '../envelope.ts';
 import { Fault, isFault, toFault } from '../fault.ts';
+import { beforeSending } from '../http/before-sending.ts';
 import { isSafeMethod } from '../http/exchange.ts';
 import { own, parseJson, stringifyJson } from '../json.ts';
 import type { Json, Tool } from '../manifest.ts';
@@ -126,8 +127,7 @@ function replyOf(result: unknown): Reply {
 /** One run of a team's own function. */
 export const bind: Bind = async (attempt) => {
   const { session, tool, values, deadline } = attempt;
-  const adapter = await load(session, tool);
-  if (deadline.ended) throw new Fault('TIMEOUT');
+  const adapter = await beforeSending(deadline, 'loading the adapter', load(session, tool));
   const progress: Progress = { over: false, completed: [], stepWrote: false, unrecorded: 0, turns: new Map() };
   try {
     const result = await new Promise((resolve, reject) => {

@@ -1,6 +1,6 @@
 import { type CallToolResult, ProtocolError, SdkHttpError } from '@modelcontextprotocol/client';
-import { within } from '../auth/flights.ts';
 import { Fault } from '../fault.ts';
+import { beforeSending } from '../http/before-sending.ts';
 import { parseJson, stringifyJson } from '../json.ts';
 import type { Json, JsonObject, McpBinding } from '../manifest.ts';
 import { badInput } from '../pipeline/input.ts';
@@ -10,11 +10,14 @@ import type { Attempt, Bind, Reply, Session } from './types.ts';
 
 interface Shared extends Connection {
   calls: number;
+  startedAt: number;
   /** No new call gets it, and the last one to leave closes it. */
   retire(): void;
   retired: boolean;
 }
 
+// A program that is slow to start is left to finish for a later call, or it would never get further than one timeout.
+const START_MS = 60_000;
 const INVALID_PARAMS = -32602;
 const DEBUG_CHARACTERS = 2000;
 
@@ -41,6 +44,7 @@ function connectionFor({ session, service }: Attempt, binding: McpBinding): Shar
   const shared: Shared = {
     ...connect(session, service, binding),
     calls: 0,
+    startedAt: session.now(),
     retired: false,
     retire() {
       if (!shared.retired) pool.delete(key);
@@ -107,13 +111,14 @@ export const bind: Bind = async (attempt) => {
   let sent = false;
   shared.calls++;
   try {
-    await within(deadline, shared.ready);
+    await beforeSending(deadline, 'connecting to the MCP server', shared.ready);
     session.debug?.(`> MCP ${binding.tool}`);
     sent = true;
     result = await shared.client.callTool(params, { signal: deadline.signal, timeout: NO_TIMEOUT });
   } catch (error) {
-    if (!(error instanceof ProtocolError)) shared.retire();
-    throw deadline.ended ? new Fault('TIMEOUT', { maybeDone: sent }) : faultOf(error, binding);
+    const starting = binding.server && !sent && deadline.ended && session.now() - shared.startedAt < START_MS;
+    if (!(error instanceof ProtocolError || starting)) shared.retire();
+    throw deadline.ended && sent ? new Fault('TIMEOUT', { maybeDone: true }) : faultOf(error, binding);
   } finally {
     if (--shared.calls === 0 && shared.retired) void shared.close();
   }

@@ -1,7 +1,9 @@
+import { setMaxListeners } from 'node:events';
 import type { Agent } from 'node:http';
 import { BlockList, isIP } from 'node:net';
 import { misconfigured } from '../settings/private-file.ts';
 import type { Env } from '../toolbox-types.ts';
+import { IDLE_MS } from './transport.ts';
 
 const unbracketed = (host: string): string => host.replace(/^\[|\]$/g, '');
 
@@ -42,7 +44,32 @@ export async function proxyAgent(origin: string, env: Env): Promise<Agent | unde
   if (!/^https?:/i.test(proxy) || !URL.canParse(proxy)) {
     throw misconfigured(`${variable} must be an http or https address, such as http://proxy.example.com:3128.`);
   }
-  if (secure) return new (await import('https-proxy-agent')).HttpsProxyAgent(proxy, { keepAlive: true });
   // Not kept alive: this agent rewrites a request for the proxy only as it opens a connection.
-  return new (await import('http-proxy-agent')).HttpProxyAgent(proxy);
+  if (!secure) return new (await import('http-proxy-agent')).HttpProxyAgent(proxy);
+  return tunnelAgent(proxy, unbracketed(url.hostname));
+}
+
+async function tunnelAgent(proxy: string, host: string): Promise<Agent> {
+  const { HttpsProxyAgent } = await import('https-proxy-agent');
+  const { checkServerIdentity } = await import('node:tls');
+  const agent = new HttpsProxyAgent(proxy, { keepAlive: true });
+  // Left to itself, the library checks the certificate of a service at an IP address against another name.
+  agent.options = {
+    ...agent.options,
+    timeout: IDLE_MS,
+    checkServerIdentity: (_, certificate) => checkServerIdentity(host, certificate),
+  };
+  // It also guesses from the stack whether a request is secure, and when it guesses wrongly it never reuses a tunnel.
+  Object.assign(agent.options, { secureEndpoint: true });
+  agent.protocol = 'https:';
+  // An agent does not yet own a socket whose tunnel is unanswered, so that socket would outlive `destroy`.
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  Object.assign(agent.connectOpts, { signal: closing.signal });
+  const destroy = agent.destroy.bind(agent);
+  agent.destroy = () => {
+    destroy();
+    closing.abort();
+  };
+  return agent;
 }

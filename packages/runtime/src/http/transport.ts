@@ -5,7 +5,7 @@ import type { Env } from '../toolbox-types.ts';
 import type { Deadline, Transport, WireReply, WireRequest } from './types.ts';
 
 // Below the five seconds after which Node's and Apache's servers close, so that a write does not meet a closing socket.
-const IDLE_MS = 4000;
+export const IDLE_MS = 4000;
 const PROXY_VARIABLES = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'];
 
 type Inflate = (body: Buffer, options: object, done: (error: Error | null, whole: Buffer) => void) => void;
@@ -48,7 +48,9 @@ function send(route: Route, request: WireRequest, deadline: Deadline, limit: num
     let connected = outgoing.reusedSocket;
     if (!connected) {
       outgoing.once('socket', (socket) => {
-        if (socket.connecting) socket.once(route.secure ? 'secureConnect' : 'connect', () => (connected = true));
+        // Through a proxy the tunnel is already open, and only the handshake is still to come.
+        if (socket.connecting || Reflect.get(socket, 'secureConnecting'))
+          socket.once(route.secure ? 'secureConnect' : 'connect', () => (connected = true));
         else connected = true;
       });
     }

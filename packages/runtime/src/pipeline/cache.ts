@@ -1,4 +1,5 @@
 // The cache is on disk, because each call of a CLI is a new process. It is only ever a saving: any error is a miss.
+import { securityOf } from '../auth/context.ts';
 import { builtin } from '../builtin.ts';
 import { digestOf } from '../digest.ts';
 import type { Success } from '../envelope.ts';
@@ -24,7 +25,7 @@ async function fileOf(call: Call): Promise<string> {
   const { session, tool, service, values, options, continueFrom = '' } = call;
   const deadline = startDeadline(options.timeoutMs ?? tool.timeoutMs, options.signal);
   try {
-    const security = tool.binding.kind === 'http' ? tool.binding.security : service.security;
+    const security = securityOf(tool, service) ?? [];
     const { identity } = await session.auth.grant(service, security, deadline);
     const what = stringifyJson([
       session.catalog.contract.name,

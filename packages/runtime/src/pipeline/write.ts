@@ -108,7 +108,10 @@ async function replay(call: Call, ledger: Ledger, entry: LedgerEntry | undefined
 
 // Agents repeat a retryable failure without reading on, so a write that may have happened uses one only if that is safe.
 function asUnknown({ tool, keyIsCallers }: Call, fault: Fault): Fault {
-  const callerMayRepeat = tool.idempotency?.kind === 'natural' || (repeatsSafely(tool) && keyIsCallers);
+  // A composite's steps are replayed only under the same key.
+  const isComposite = tool.binding.kind === 'adapter' && tool.binding.uses.length > 0;
+  const callerMayRepeat =
+    (tool.idempotency?.kind === 'natural' && !isComposite) || (repeatsSafely(tool) && keyIsCallers);
   if (callerMayRepeat || !isRetryable(fault.reason)) return fault;
   return new Fault('OUTCOME_UNKNOWN', { ...fault.details, because: fault.reason });
 }

@@ -35,6 +35,12 @@ export function homeOf(env: Env): string {
   return join(env.XDG_STATE_HOME || join(user, '.local/state'), 'toolcharter');
 }
 
+/** The gateway that calls go to, if one is set. */
+export function gatewayOf({ gateway, env }: ToolboxOptions): ToolboxOptions['gateway'] {
+  const { TOOLCHARTER_GATEWAY_URL: url, TOOLCHARTER_GATEWAY_TOKEN: token = '' } = env;
+  return gateway ?? (url ? { url, token } : undefined);
+}
+
 function profileLayer(home: string, name: string): Layer {
   const profiles = readProfiles(home);
   const values = profiles.get(name);

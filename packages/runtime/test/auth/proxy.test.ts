@@ -53,3 +53,16 @@ test('a proxy that is not HTTP is MISCONFIGURED', async () => {
   }).call('get');
   expect(error).toMatchObject({ code: 'MISCONFIGURED', hint: expect.stringContaining('HTTP_PROXY') });
 });
+
+test('a tunnel that the proxy never answers is TIMEOUT, and closes with the toolbox', async () => {
+  const proxy = http.createServer();
+  const ended = new Promise((resolve) =>
+    proxy.on('connect', (_, socket) => socket.resume().on('end', () => resolve(socket.destroy()))),
+  );
+  const box = toolbox(catalog({ baseUrl: 'https://127.0.0.1:1' }), { env: { HTTPS_PROXY: await listen(proxy) } });
+  const cancel = new AbortController();
+  proxy.on('connect', () => cancel.abort());
+  expect((await box.call('get', {}, { signal: cancel.signal })).error.code).toBe('TIMEOUT');
+  await box.close();
+  await ended;
+});

@@ -181,6 +181,7 @@ test('a stored secret serves only its profile and address, until logout', async 
     await code({ baseUrl: `${url}/v2` }),
   ]).toEqual([undefined, 'FORBIDDEN', 'FORBIDDEN']);
   expect(requests.map((each) => each.headers.authorization)).toEqual(['Bearer hush']);
+  expect(await logout(catalog({ auth: BEARER }), options)).toMatchObject([{ removed: false }]);
   expect(await logout(given, options)).toMatchObject([{ removed: true, set: false }]);
   expect(await code({})).toBe('FORBIDDEN');
   expect(fs.readFileSync(`${options.home}/logins.json`, 'utf8')).not.toContain('hush');
@@ -222,4 +223,15 @@ test('diagnose fetches the token that the first call then uses, and says what is
     ok: false,
     message: 'The service is failing. (DOWNSTREAM)',
   });
+});
+
+test('behind a gateway, diagnose checks the gateway and asks for no credential', async () => {
+  const refusal = { ok: false, error: { code: 'FORBIDDEN', message: 'Bad token.' }, meta: {} };
+  const { url } = await service(({ headers }) => ({
+    body: headers.authorization === 'Bearer good' ? { ok: true, data: [], meta: {} } : refusal,
+  }));
+  const check = (token) =>
+    diagnose(catalog({ auth: BEARER }), { env: { TOOLCHARTER_GATEWAY_URL: url, TOOLCHARTER_GATEWAY_TOKEN: token } });
+  expect(await check('good')).toMatchObject([{ check: 'gateway', ok: true }]);
+  expect(await check('bad')).toMatchObject([{ check: 'gateway', ok: false, message: 'Bad token.' }]);
 });

@@ -165,6 +165,17 @@ describe('a composite', () => {
     expect(error).toMatchObject({ code: 'OUTCOME_UNKNOWN', cause, completed: [{ tool: 'create' }] });
   });
 
+  test("that is safe to repeat is retryable only under the caller's own key, which alone replays its steps", async () => {
+    const natural = { effect: 'write', confirm: true, idempotency: { kind: 'natural' } };
+    const { box, requests } = await withAdapter(twice, natural, {}, ({ method }) => ({
+      status: method === 'GET' ? 503 : 200,
+    }));
+    const first = await box.call('it', {}, { confirm: () => true });
+    const second = await box.call('it', { idempotency_key: first.meta.idempotency_key }, { confirm: () => true });
+    expect([first.error.code, second.error.code]).toEqual(['OUTCOME_UNKNOWN', 'DOWNSTREAM']);
+    expect(requests.map(({ method }) => method)).toEqual(['POST', 'GET', 'GET']);
+  });
+
   test.each([
     ['other', spec, 'INTERNAL'],
     ['create', {}, 'FORBIDDEN'],

@@ -83,3 +83,13 @@ test('an idle server does not keep its host alive', async () => {
   const args = ['--import', 'tsx', '--input-type=module', '-e', script, JSON.stringify([catalog({ tools }), tools[0]])];
   expect((await promisify(execFile)(process.execPath, args, { timeout: 60_000 })).stdout).toBe('true\n');
 });
+
+test('a server that takes longer to start than one timeout serves a later call', async () => {
+  const box = overStdio({
+    ...STDIO,
+    args: ['--import', 'data:text/javascript,await new Promise((go) => setTimeout(go, 1000))', ...STDIO.args],
+  });
+  const call = () => box.call('echo', {}, { timeoutMs: 500 });
+  expect((await call()).error).toMatchObject({ code: 'TIMEOUT', hint: expect.stringContaining('nothing was sent') });
+  await expect.poll(async () => (await call()).ok, { timeout: 30_000 }).toBe(true);
+});

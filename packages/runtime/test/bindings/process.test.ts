@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { catalog, folder, tool, toolbox } from '../auth/rig.ts';
+import { BEARER, catalog, folder, tool, toolbox } from '../auth/rig.ts';
 
 const ECHO =
   'console.log(JSON.stringify({ args: process.argv.slice(2), env: process.env, stdin: fs.readFileSync(0, "utf8") }))';
@@ -18,9 +18,15 @@ function program(source, args = [], binding = {}, spec = {}) {
     exits: {},
     ...binding,
   };
-  return toolbox(catalog({ tools: [tool('run', bound, { inputs: ['a', 'b'], ...spec })] }), {
-    env: { PATH: '/bin', SHOWN: 'shown', FORGE_TOKEN: 'hush' },
-  });
+  return toolbox(
+    catalog({
+      auth: { unset: { ...BEARER.token, env: 'FORGE_UNSET' } },
+      tools: [tool('run', bound, { inputs: ['a', 'b'], ...spec })],
+    }),
+    {
+      env: { PATH: '/bin', SHOWN: 'shown', FORGE_TOKEN: 'hush' },
+    },
+  );
 }
 
 test('arguments stay text, and the program sees only the listed variables', async () => {
@@ -59,6 +65,11 @@ test.each([
 ])('%s as %j is %s', async (source, spec, code) => {
   const result = await program(source, [], { exits: { 4: 'NOT_FOUND' } }, spec).call('run');
   expect([result.error.code, JSON.stringify(result).includes('private')]).toEqual([code, false]);
+});
+
+test("a cached program needs none of its service's credentials", async () => {
+  const box = program('console.log(1)', [], {}, { cacheMs: 60_000 });
+  expect([(await box.call('run')).data, (await box.call('run')).meta.cached]).toEqual([1, true]);
 });
 
 test('a missing program is MISCONFIGURED', async () => {
