@@ -30,7 +30,7 @@ done
 zpty -d shell`;
 
 test.each([
-  ['bash --norc', 'eval "$(depot completion bash)"'],
+  ['bash --norc', 'unset HISTFILE; eval "$(depot completion bash)"'],
   ['zsh -f', 'bindkey -e; autoload compinit; compinit -uD; source <(depot completion zsh)'],
 ])('Tab completes in %s', async (shell, load) => {
   const { cwd, env } = await generatedDepot();
