@@ -3,12 +3,15 @@ import { execSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
-const { name, packageManager } = JSON.parse(fs.readFileSync('package.json', 'utf8'));
+const { name, packageManager, dependencies, optionalDependencies } = JSON.parse(
+  fs.readFileSync('package.json', 'utf8'),
+);
 const { npm_config_global: isGlobal, ...env } = process.env;
 // Logs go to stderr, so that `npm pack --silent` prints the name of the tarball alone.
-const run = (command) => execSync(command, { stdio: ['ignore', 2, 2], env: { ...env, CI: '1' } });
+const run = (command, cwd) => execSync(command, { cwd, stdio: ['ignore', 2, 2], env: { ...env, CI: '1' } });
 
 // `npm install -g` links its temporary clone into the prefix and then deletes the clone, leaving a dangling command.
+// The link also took the place of the dependencies that npm had unpacked there, so they are put back.
 if (isGlobal === 'true' && process.cwd().includes('git-clone')) {
   const modules = process.platform === 'win32' ? 'node_modules' : 'lib/node_modules';
   const link = path.join(env.npm_config_global_prefix, modules, name);
@@ -18,6 +21,8 @@ if (isGlobal === 'true' && process.cwd().includes('git-clone')) {
   ) {
     fs.unlinkSync(link);
     fs.mkdirSync(link);
+    fs.writeFileSync(path.join(link, 'package.json'), JSON.stringify({ dependencies, optionalDependencies }));
+    run('npm install --prefix . --no-package-lock --ignore-scripts', link);
   }
 }
 

@@ -9,14 +9,13 @@ export const REPOSITORY = path.resolve(import.meta.dirname, '../../../..');
 const TERMINAL = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(
-      ([name]) => !/^(npm_(package|lifecycle|config_user_agent)|PNPM_|TURBO_|NODE_PATH)/.test(name),
+      ([name]) => !/^(npm_(package|lifecycle|config_(user_agent|verify))|PNPM_|TURBO_|NODE_PATH)/.test(name),
     ),
   ),
   PATH: process.env.PATH.split(path.delimiter)
     .filter((folder) => !folder.startsWith(REPOSITORY) && path.isAbsolute(folder))
     .join(path.delimiter),
   TURBO_TELEMETRY_DISABLED: '1',
-  npm_config_frozen_lockfile: 'false',
   GIT_AUTHOR_NAME: 'Test',
   GIT_AUTHOR_EMAIL: 'test@example.com',
   GIT_COMMITTER_NAME: 'Test',
