@@ -69,7 +69,7 @@ async function serve(options: GatewayOptions, key: Uint8Array, state: State): Pr
     now,
     log,
   };
-  const { app, endStreams } = createServer(context, host, key);
+  const { app, endStreams, closeIdleConnections } = createServer(context, host, key);
   await app.listen({ host, port }).catch((error: NodeJS.ErrnoException) => {
     const why = error.code === 'EADDRINUSE' ? 'that port is in use' : error.message;
     throw new SettingError(`Cannot listen on ${host}:${port}: ${why}.`);
@@ -80,8 +80,7 @@ async function serve(options: GatewayOptions, key: Uint8Array, state: State): Pr
   async function drain(): Promise<void> {
     context.draining = true;
     const closed = app.close();
-    // A connection that is kept alive would otherwise hold the server open after its last answer.
-    const closeIdle = setInterval(() => app.server.closeIdleConnections(), CLOSE_IDLE_MS);
+    const closeIdle = setInterval(closeIdleConnections, CLOSE_IDLE_MS);
     const finished = Promise.all([retired, context.toolboxes.retire()])
       // Time for the last MCP answers to be written, and for waits on a decision to notice.
       .then(() => Promise.race([closed, sleep(500)]))

@@ -20,7 +20,7 @@ export interface OidcOptions {
 
 export interface Limits {
   maxBodyBytes: number;
-  /** For each caller or approver, over all replicas. */
+  /** For each agent, over all replicas. */
   requestsPerMinute: number;
   /** How many writes one caller may have waiting. */
   maxPending: number;

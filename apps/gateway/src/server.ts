@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net';
 import { isFault } from '@toolcharter/runtime';
 import fastify, { type FastifyError, type FastifyInstance, type FastifyReply } from 'fastify';
 import type { Context } from './context.ts';
@@ -13,6 +14,24 @@ import { toolRoutes } from './routes/tools.ts';
 
 // For a request to arrive whole. It does not bound the call.
 const ARRIVAL_MS = 30_000;
+
+/** An HTTP server, and the two things that would keep it from closing. */
+export interface Server {
+  app: FastifyInstance;
+  /** Ends MCP's subscriptions. */
+  endStreams(): Promise<void>;
+  closeIdleConnections(): void;
+}
+
+// Node does not count as idle a connection that has sent nothing yet, and browsers and balancers open those.
+function idleCloser({ server }: FastifyInstance): () => void {
+  const sockets = new Set<Socket>();
+  server.on('connection', (socket) => sockets.add(socket.once('close', () => sockets.delete(socket))));
+  return () => {
+    server.closeIdleConnections();
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  };
+}
 
 function refusalFor(error: Error, { limits, log }: Context): Refusal {
   if (error instanceof Refusal) return error;
@@ -33,12 +52,8 @@ function refusalFor(error: Error, { limits, log }: Context): Refusal {
   return new Refusal(500, 'INTERNAL', 'The gateway failed unexpectedly.');
 }
 
-/** The HTTP server with all its routes, not yet listening. `endStreams` closes MCP's subscriptions. */
-export function createServer(
-  context: Context,
-  host: string,
-  key: Uint8Array,
-): { app: FastifyInstance; endStreams(): Promise<void> } {
+/** The HTTP server with all its routes, not yet listening. */
+export function createServer(context: Context, host: string, key: Uint8Array): Server {
   const { options, limits, metrics } = context;
   const checkOrigin = originCheck(host, options.publicUrls ?? []);
 
@@ -88,5 +103,5 @@ export function createServer(
   recordRoutes(app, context, access);
   operationRoutes(app, context);
   pageRoutes(app, options.pageFolder);
-  return { app, endStreams: mcpRoutes(app, context, access).close };
+  return { app, endStreams: mcpRoutes(app, context, access).close, closeIdleConnections: idleCloser(app) };
 }

@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import net from 'node:net';
 import { expect, test, vi } from 'vitest';
 import { BANK, clientOf, manifestOf, startBank, startRig } from './rig.ts';
 
@@ -10,9 +12,10 @@ function holdReplies(bank) {
   return release;
 }
 
-test('closing lets a write in flight finish, and audits it', async () => {
+test('closing lets a write in flight finish, audits it, and waits for no idle connection', async () => {
   const { gateway, agent, bank, options, logged } = await startRig();
   const release = holdReplies(bank);
+  await once(net.connect(new URL(gateway.url).port, '127.0.0.1').resume(), 'connect');
   const reply = agent.call('add_note', { text: 'last' });
   await vi.waitFor(() => expect(bank.notes).toHaveLength(1), 20_000);
   const closed = gateway.close();

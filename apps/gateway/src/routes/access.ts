@@ -32,7 +32,8 @@ export function createAccess({ options, limits, state, now, log }: Context, key:
         principal.revocationIds,
       );
       if (principal.issuedAt <= revokedUpTo) throw unauthorised('This token has been revoked.');
-      if (requests > limits.requestsPerMinute) {
+      // Approvers are spared, because their page asks every second.
+      if (principal.role === 'agent' && requests > limits.requestsPerMinute) {
         const message = `This gateway takes ${limits.requestsPerMinute} requests a minute from each caller.`;
         throw new Refusal(429, 'RATE_LIMITED', message, {
           retry_after_seconds: Math.max(1, Math.ceil(minuteEndsInMs / 1000)),

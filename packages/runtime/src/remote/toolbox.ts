@@ -1,5 +1,6 @@
 import { builtin } from '../builtin.ts';
 import type { Catalog } from '../catalog.ts';
+import { parseDuration } from '../duration.ts';
 import { type Envelope, type Failure, failure } from '../envelope.ts';
 import { Fault, toFault } from '../fault.ts';
 import { isObject, own, stringifyJson } from '../json.ts';
@@ -8,7 +9,7 @@ import { KEY_INPUT } from '../names.ts';
 import { badInput, copy } from '../pipeline/input.ts';
 import { isRetryable, sentenceFor } from '../reasons.ts';
 import { didYouMean } from '../suggest.ts';
-import type { CallOptions, DryRun, Toolbox, ToolboxOptions } from '../toolbox-types.ts';
+import type { CallOptions, DryRun, Env, Toolbox, ToolboxOptions } from '../toolbox-types.ts';
 import { connect } from './connection.ts';
 import { ANY_APPROVAL, GATEWAY_HEADERS, LONGEST_POLL_MS } from './protocol.ts';
 
@@ -36,6 +37,13 @@ function headersFor(contract: string, tool: Tool, call: CallOptions, spareKey?: 
   return Object.fromEntries(
     given.map(([name, value]) => [GATEWAY_HEADERS[name as keyof typeof values], encodeURIComponent(value)]),
   );
+}
+
+/** The way for agent tools and MCP servers to wait, since a model passes no options. */
+function waitFrom({ TOOLCHARTER_GATEWAY_WAIT: text }: Env): number {
+  const ms = text ? parseDuration(text) : 0;
+  if (ms !== undefined) return ms;
+  throw new Fault('MISCONFIGURED', { hint: 'TOOLCHARTER_GATEWAY_WAIT must be a length of time, such as 50s or 5m.' });
 }
 
 /** A copy of the input, with a write's key inside, because a key may hold text that a header cannot. */
@@ -113,10 +121,10 @@ export function remoteToolbox(
     try {
       if (!tool) throw new Fault('UNKNOWN_TOOL', { hint: didYouMean(String(name), catalog.names()).trim() });
       const body = bodyOf(tool, input, call.idempotencyKey);
+      const waitMs = call.waitMs ?? gateway.waitMs ?? waitFrom(options.env);
       const first = await send(route, tool, body, call);
       const approvalId = first.ok ? undefined : first.error.approval_id;
-      const until = Date.now() + (call.waitMs ?? gateway.waitMs ?? 0);
-      if (approvalId === undefined || !(await decided(approvalId, until, call.signal))) return first;
+      if (approvalId === undefined || !(await decided(approvalId, Date.now() + waitMs, call.signal))) return first;
       return await send(route, tool, body, { ...call, approvalId });
     } catch (error) {
       return failed(error, tool);
