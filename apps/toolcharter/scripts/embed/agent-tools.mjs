@@ -13,14 +13,29 @@ export default async function buildAgentTools({ bundle, dist, external }) {
   const outdir = path.join(dist, 'embed/agent-tools');
   const fronts = FRONTS.map((name) => [`${name}.front`, resolve(`@toolcharter/fronts/${name}`)]);
   const mcp = path.dirname(resolve('@toolcharter/fronts/mcp'));
-  const code = await bundle({
-    entryPoints: { ...Object.fromEntries(fronts), 'mcp.main': path.join(mcp, 'main.ts') },
+  const pipeline = await bundle({
+    entryPoints: { ...Object.fromEntries(fronts), 'mcp.opened': path.join(mcp, 'opened.ts') },
     outdir,
     external: [...external, ...FRAMEWORKS],
-    // The SDK's Node shim loads ajv for a validator that our server never uses. The MCP binding's client keeps its own.
-    alias: { '@modelcontextprotocol/server/_shims': path.join(mcp, 'shims.ts') },
-    minifyWhitespace: true,
-    minifySyntax: true,
   });
-  return [...code, ...fronts.map(([name, entry]) => writeDeclarations(entry, path.join(outdir, `${name}.d.ts`)))];
+  // A build of its own, because shared chunks would make the server load the whole pipeline before it lists a tool.
+  const server = await bundle({
+    entryPoints: { 'mcp.main': path.join(mcp, 'main.ts') },
+    outdir,
+    minify: true,
+    // The SDK's Node shim loads ajv, for a validator that our server never uses.
+    alias: { '@modelcontextprotocol/server/_shims': path.join(mcp, 'shims.ts') },
+    plugins: [
+      {
+        name: 'opened',
+        setup: (build) =>
+          build.onResolve({ filter: /^\.\/opened\.ts$/ }, () => ({ path: './mcp.opened.js', external: true })),
+      },
+    ],
+  });
+  return [
+    ...pipeline,
+    ...server,
+    ...fronts.map(([name, entry]) => writeDeclarations(entry, path.join(outdir, `${name}.d.ts`))),
+  ];
 }

@@ -45,7 +45,8 @@ const GATEWAY = ['TOOLCHARTER_GATEWAY_URL', 'TOOLCHARTER_GATEWAY_TOKEN'];
 
 /** Each secret, and any other setting of these services that is in use here. Behind a gateway, only the gateway's. */
 function variablesOf({ services }: Catalog, env: Env): string[] {
-  if (env.TOOLCHARTER_GATEWAY_URL) return GATEWAY;
+  if (env.TOOLCHARTER_GATEWAY_URL)
+    return env.TOOLCHARTER_GATEWAY_WAIT ? [...GATEWAY, 'TOOLCHARTER_GATEWAY_WAIT'] : GATEWAY;
   const inUse = Object.keys(env).filter((variable) => env[variable]);
   const needed = Object.values(services).flatMap(({ baseUrl, baseUrlEnv, auth }) => [
     ...(env[baseUrlEnv] || !URL.canParse(baseUrl ?? '') ? [baseUrlEnv] : []),
