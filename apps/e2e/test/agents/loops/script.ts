@@ -1,4 +1,4 @@
-import { parseJson } from '@toolcharter/runtime';
+import { parseJson } from '../../../../../packages/runtime/src/json.ts';
 
 /** What a loop gives in place of an envelope when the framework itself refused a call. */
 export const DECLINED = 'declined';
