@@ -14,11 +14,19 @@ interface Argument {
   valueRequired: boolean;
 }
 
+const ENVELOPE: Argument = {
+  name: 'envelope',
+  help: 'Print the whole envelope, also for a failure',
+  valueRequired: false,
+};
+
 /** OpenCLI keeps `--trace`, reads `--no-x` as a negation, and loses a name with `-1` in it or one that every object has. */
 function argumentName(flag: string): string {
   const name = flag.replace(/-(?![a-z])/g, '');
   const camel = name.replace(/-([a-z])/g, (_, letter: string) => letter.toUpperCase());
-  return name === 'trace' || name.startsWith('no-') || camel in Object.prototype ? `input-${name}` : name;
+  return name === 'trace' || name === ENVELOPE.name || name.startsWith('no-') || camel in Object.prototype
+    ? `input-${name}`
+    : name;
 }
 
 // Arguments stay text and optional for OpenCLI, so that the pipeline alone validates and a long integer keeps its digits.
@@ -62,7 +70,7 @@ import { cli, Strategy } from '${HOST}/registry';
 import program from '../../programs/${name}.cjs';
 import front from '../../runtime/opencli.cjs';
 
-const shared = ${JSON.stringify(shared)};
+const shared = ${JSON.stringify([...shared, ENVELOPE])};
 
 const commands = [
 ${data.map((command) => `  ${JSON.stringify(command)},\n`).join('')}];

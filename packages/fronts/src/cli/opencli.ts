@@ -14,6 +14,11 @@ export interface PluginCommand {
   args: { name: string; flag?: string }[];
 }
 
+/** OpenCLI's printers throw on a bigint, so its digits go as text. */
+function printable(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value, (_, each) => (typeof each === 'bigint' ? String(each) : each)));
+}
+
 /** The `func` of one OpenCLI command. It runs as the CLI does, so that validation and confirmation are the pipeline's. */
 export function commandFunction(
   program: Program,
@@ -24,7 +29,7 @@ export function commandFunction(
     const host = processHost(program);
     host.toolbox = { ...host.toolbox, front: 'opencli' };
     const flags = args
-      .filter(({ name }) => Object.hasOwn(given, name))
+      .filter(({ name }) => name !== 'envelope' && Object.hasOwn(given, name))
       .map(({ name, flag = name }) => ({ name: flag, value: String(given[name]) }));
     let envelope: Envelope;
     try {
@@ -33,12 +38,15 @@ export function commandFunction(
     } catch (error) {
       envelope = failureOf(error, host, verbose);
     }
+    if (String(given.envelope) === 'true') {
+      process.exitCode = exitCodeOf(envelope);
+      return printable(envelope);
+    }
     if (!envelope.ok) {
       const hint = [...detailsOf(envelope), confirmationAdvice(envelope) ?? ''].join('\n').trim();
       throw new CliError(envelope.error.code, envelope.error.message, hint || undefined, exitCodeOf(envelope));
     }
     printNotes(envelope, host);
-    // OpenCLI's printers throw on a bigint, so its digits go as text.
-    return JSON.parse(JSON.stringify(envelope.data, (_, value) => (typeof value === 'bigint' ? String(value) : value)));
+    return printable(envelope.data);
   };
 }
