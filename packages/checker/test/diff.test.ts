@@ -313,7 +313,7 @@ test('a shared schema counts at every tool that reaches it, under any name', () 
 
 test('showing the whole reply is a widening even when the description is silent', () => {
   const silent = api(({ components }) => (components.schemas.Ticket = {}));
-  expect(between({ ...silent, ...PICKED }, silent).widenings).toHaveLength(2);
+  expect(verdict({ ...silent, ...PICKED }, silent)).toMatch(/^major \+output-repicked/);
 });
 
 test("the comment puts widenings first, and keeps users' text as text", () => {

@@ -8,6 +8,7 @@ import { OUTPUT_EVALUATORS } from './outputs.ts';
 import { natureOf, POLICY_EVALUATORS } from './policy.ts';
 import { type CompareSchemas, schemaComparer } from './schemas.ts';
 import { SERVICE_EVALUATORS } from './services.ts';
+import { untouchedTest } from './untouched.ts';
 
 /** A manifest, with the contracts' sources, which say whether a pin is a contract's or a Tool Spec's. */
 export type Side = Pick<Compilation, 'manifest' | 'contracts'>;
@@ -23,6 +24,7 @@ interface Sides {
   base: Side;
   now: Side;
   compare: CompareSchemas;
+  untouched(before: Tool, after: Tool): boolean;
 }
 
 const TOOL_EVALUATORS = [...POLICY_EVALUATORS, ...BINDING_EVALUATORS, ...INPUT_EVALUATORS, ...OUTPUT_EVALUATORS];
@@ -47,9 +49,10 @@ function toolAdded(tool: Tool): Note {
   return { kind: 'tool-added', level: 'minor', widens: true, byContract: true, message };
 }
 
-function toolNotes({ base, now, compare }: Sides, contract: string, before?: Tool, after?: Tool): Note[] {
+function toolNotes({ base, now, compare, untouched }: Sides, contract: string, before?: Tool, after?: Tool): Note[] {
   if (!after) return [{ kind: 'tool-removed', level: 'major', byContract: true, message: 'the tool is gone' }];
   if (!before) return [toolAdded(after)];
+  if (untouched(before, after)) return [];
   const contractPins = ({ name, wireName, in: place }: Slot): boolean =>
     [...base.contracts, ...now.contracts].some(({ data }) => {
       const pins = data.contract === contract ? keysOf(data.pin, own(data.allow, after.name)?.pin) : [];
@@ -82,7 +85,12 @@ function contractNotes(sides: Sides, name: string): (Note & { tool?: string })[]
 
 /** Compares two manifests: what breaks callers, and apart from that, what lets an agent do more. */
 export function diff(base: Side, now: Side): Diff {
-  const sides = { base, now, compare: schemaComparer(base.manifest, now.manifest) };
+  const sides = {
+    base,
+    now,
+    compare: schemaComparer(base.manifest, now.manifest),
+    untouched: untouchedTest(base.manifest, now.manifest),
+  };
   const changes = keysOf(base.manifest.contracts, now.manifest.contracts)
     .sort()
     .flatMap((contract) => contractNotes(sides, contract).map((note) => ({ contract, ...note })));
