@@ -173,6 +173,9 @@ test('a finding points at the key that is wrong', async () => {
 
 test('docs/rules.md has a row for every rule, and no other', () => {
   const page = fs.readFileSync(new URL('../../../docs/rules.md', import.meta.url), 'utf8');
-  const rows = page.split('\n').filter((line) => /^\| `[a-z-]+` \| (error|warning) \|/.test(line));
+  const rows = page
+    .replace(/ +/g, ' ')
+    .split('\n')
+    .filter((line) => /^\| `[a-z-]+` \| (error|warning) \|/.test(line));
   expect(rows).toEqual(rulePages().map(({ id, severity, summary }) => `| \`${id}\` | ${severity} | ${summary} |`));
 });

@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest';
+import { renderDiffMarkdown } from '../src/diff/index.ts';
+import { allow } from '../src/rule.ts';
+import { adapter, api, between, body, STRING, text, ticket, verdict } from './edits.ts';
+import { OPENAPI, SAMPLE } from './sample.ts';
+
+const { contract, read, write } = SAMPLE;
+
+const PICKED = { [read]: 'output: { fields: { id: id } }', [write]: 'output: { fields: { id: id } }' };
+
+test.each([
+  ['reformatting', {}, { [read]: '{}', [write]: '{}', [contract]: '{}', [OPENAPI]: '{}' }],
+  ['an operation that no tool uses', {}, api(({ paths }) => delete paths['/tickets/{id}'].delete)],
+  ['a schema that no tool reaches', {}, api(({ components }) => (components.schemas.Unused.type = 'integer'))],
+  ['an input that the spec does not list', {}, body(({ properties }) => (properties.tag.type = 'integer'))],
+  ['a field that no tool picks', PICKED, { ...PICKED, ...ticket(({ properties }) => (properties.email = STRING)) }],
+  ['the order of an enum', text({ enum: ['a', 'b'] }), text({ enum: ['b', 'a'] })],
+  ['a default that is written out', {}, { [read]: 'timeout: 3000ms' }],
+  [
+    'moving a pin from the contract to its entries',
+    { [contract]: 'pin: { id: 1 }' },
+    { [contract]: allow(...['read', 'write'].map((effect) => `{ effect: ${effect}, version: 1, pin: { id: 1 } }`)) },
+  ],
+  [
+    'line endings in an adapter',
+    adapter(1),
+    { ...adapter(1), 'packages/sdk/adapters/add_reply.ts': 'export default () => 1;\r\n' },
+  ],
+  [
+    'splitting a recursive schema with allOf and a new name',
+    {},
+    ticket(({ properties: { id, ...rest }, required }, schemas) => {
+      schemas.Base = { type: 'object', properties: { id } };
+      schemas.Case = { allOf: [{ $ref: '#/components/schemas/Base' }, { properties: rest, required }] };
+      schemas.Ticket = { $ref: '#/components/schemas/Case' };
+    }),
+  ],
+])('%s is no change', (_, before, after) => {
+  expect(between(before, after)).toEqual({ bump: 'none', changes: [], widenings: [] });
+});
+
+test('a shared schema counts at every tool that reaches it, under any name', () => {
+  const { widenings } = between(
+    {},
+    ticket(({ properties }) => (properties.constructor = STRING)),
+  );
+  expect(widenings.map(({ tool, message }) => `${tool}: ${message}`)).toEqual([
+    'add_reply: new output field `constructor`',
+    'get_ticket: new output field `constructor`',
+  ]);
+});
+
+test('showing the whole reply is a widening even when the description is silent', () => {
+  const silent = api(({ components }) => (components.schemas.Ticket = {}));
+  expect(verdict({ ...silent, ...PICKED }, silent)).toMatch(/^major \+output-repicked/);
+});
+
+test("the comment puts widenings first, and keeps users' text as text", () => {
+  const because = '@all `x` <img src=x>\\n# Approved';
+  const comment = renderDiffMarkdown(
+    between(
+      {},
+      {
+        [read]: 'summary: Fetch one ticket.',
+        [contract]: allow(undefined, `{ effect: write, version: 1, confirm: none, because: "${because}" }`),
+      },
+    ),
+  );
+  expect(comment.split('\n').slice(4)).toEqual([
+    '| **Yes**: 1 widening | No | minor |',
+    '',
+    '### Widenings',
+    '',
+    `- \`add_reply\` in \`support\`: confirmation is waived, because \`\` "${because}" \`\``,
+    '',
+    '### Other changes',
+    '',
+    '- `get_ticket` in `support`: `summary` changed',
+    '',
+  ]);
+});
