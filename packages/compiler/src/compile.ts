@@ -5,7 +5,7 @@ import { type Loaded, load } from './load.ts';
 import { compileContract, type Named } from './manifest/contract.ts';
 import type { CompiledService } from './manifest/http.ts';
 import { planTool } from './manifest/plan.ts';
-import { compileService } from './manifest/service.ts';
+import { checkSettings, compileService } from './manifest/service.ts';
 import { Report } from './report.ts';
 import type { Compilation, Files } from './sources.ts';
 
@@ -66,6 +66,7 @@ export function compile(dir: string, files: Files): Compilation {
     schemas: { schema: (key) => named.services.get(key.slice(0, key.indexOf('.')))?.description?.schema(key) },
     broken,
   };
+  checkSettings(named.services.values(), report);
   for (const source of tools) {
     const service = named.services.get(source.service);
     named.plans.set(

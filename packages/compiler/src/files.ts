@@ -6,27 +6,31 @@ const isSkipped = (folder: string): boolean => folder === 'node_modules' || fold
 
 /** Whether a path is a folder or lies under it, going by the names alone. */
 export function isUnder(folder: string, path: string): boolean {
+  if (path.startsWith(`${folder}/`) && !path.includes('..')) return true;
   const rest = posix.relative(folder, path);
   return rest !== '..' && !rest.startsWith('../');
 }
 
-/** Whether a file lies under a folder, by name and after every link is followed. */
-export function isInside(folder: string, path: string, files: Files): boolean {
-  if (!isUnder(folder, path)) return false;
-  const target = files.real?.(path);
-  return target === undefined || isUnder(files.real?.(folder) ?? folder, target);
+/** A test of whether a file lies under a folder, by name and after every link is followed. */
+export function insideOf(folder: string, files: Files): (path: string) => boolean {
+  const realFolder = files.real?.(folder) ?? folder;
+  return (path) => isUnder(folder, path) && isUnder(realFolder, files.real?.(path) ?? realFolder);
+}
+
+// A path that leads nowhere is a missing file, whatever the cause; only a lack of permission is worth stopping for.
+function ifThere<Result>(look: () => Result): Result | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EACCES') throw error;
+    return undefined;
+  }
 }
 
 /** The files on disk, with relative paths taken from `cwd`. */
 export function diskFiles(cwd: string): Files {
-  const stat = (path: string): Stats | undefined => {
-    try {
-      return statSync(resolve(cwd, path), { throwIfNoEntry: false });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'EACCES') throw error;
-      return undefined;
-    }
-  };
+  const stat = (path: string): Stats | undefined =>
+    ifThere(() => statSync(resolve(cwd, path), { throwIfNoEntry: false }));
   const real = (path: string): string => realpathSync.native(resolve(cwd, path)).replaceAll('\\', '/');
   // `above` holds the folders that lead here, so that a link back to one of them ends the descent.
   const list = (folder: string, above: string[]): string[] => {
@@ -43,7 +47,7 @@ export function diskFiles(cwd: string): Files {
     read: (path) => (stat(path)?.isFile() ? readFileSync(resolve(cwd, path), 'utf8') : undefined),
     list: (folder) => (stat(folder)?.isDirectory() ? list(folder, []).sort() : []),
     size: (path) => stat(path)?.size,
-    real: (path) => (stat(path) ? real(path) : undefined),
+    real: (path) => ifThere(() => real(path)),
   };
 }
 

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { isObject } from '@toolcharter/runtime';
 import { readDocument } from './document/document.ts';
-import { isInside } from './files.ts';
+import { insideOf } from './files.ts';
 import { type Format, formatFindings } from './formats/validate.ts';
 import type { Report } from './report.ts';
 import type { Compilation, ContractSource, Files, ServiceSource, SourceFile, ToolSource } from './sources.ts';
@@ -25,13 +25,14 @@ export function load(dir: string, files: Files, report: Report): Loaded {
     broken: { contracts: [], services: [], tools: [] },
     others: [],
   };
+  const isInside = insideOf(dir, files);
   const seen = new Map<string, string>();
   const refuse = (file: string, message: string, fix: string): undefined => {
     report.add({ rule: 'invalid-file', severity: 'error', message, file, line: 1, column: 1, fix });
   };
 
   function read<Data>(file: string, format: Format, name: string): SourceFile<Data> | undefined {
-    const document = isInside(dir, file, files)
+    const document = isInside(file)
       ? readDocument(file, files, 'source')
       : refuse(
           file,

@@ -23,6 +23,9 @@ const MISTAKES = [
   [DESK, 'TIMEOUT', 'TIME_OUT', 'invalid-file 11:3', 'Did you mean "TIMEOUT"?'],
   [DESK, '  TIMEOUT', '\tTIMEOUT', 'invalid-file 11:1', 'Indent with spaces'],
   [DESK, 'say:', '<<<<<<< HEAD\nsay:', 'invalid-file 10:1', 'merge conflict'],
+  [DESK, 'format: 1', '```yaml\nformat: 1', 'invalid-file 1:1', 'code fence'],
+  [DESK, 'contract: desk', 'contract:\u00a0desk', 'invalid-file 2:10', 'no-break'],
+  [DESK, 'contract: desk', 'contract：desk', 'invalid-file 2:9', 'full-width colon'],
   [DESK, 'say:', '---\nsay:', 'invalid-file 10:1', 'more than one'],
   [DESK, '[store/dropOrders]', 'writes', 'invalid-file 9:1', '[writes]'],
   [DESK, 'dropOrders', 'dropOrder', 'unresolved-reference 9:9', 'Did you mean "dropOrders"?'],
@@ -128,6 +131,12 @@ test.each([
   ['an ending in capitals', 'contracts/store/tools/add_order.YAML', 'stray-file add_order.YAML:1:1'],
 ])('%s is a finding', (_, path, place) => {
   expect(places(compileShop('', '', '', { [path]: SHOP['contracts/store/tools/add_order.yaml'] }))).toEqual([place]);
+});
+
+test('two services cannot share a setting', () => {
+  const other = 'format: 1\nservice: store-desk\nauth: { key: { type: bearer } }';
+  const { findings } = compileShop('', '', '', { 'contracts/store-desk/service.yaml': other });
+  expect(findings).toMatchObject([{ rule: 'invalid-file', message: expect.stringContaining('STORE_DESK_KEY') }]);
 });
 
 test('a flaw costs only the operations that it touches', () => {

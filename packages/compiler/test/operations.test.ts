@@ -57,6 +57,7 @@ test.each([
   [body({ allOf: [fields, { properties: { c: text } }] }), 'json', ['a=body.a', 'b=body.b', 'c=body.c']],
   [body({ nullable: true, allOf: [fields] }), 'json', ['a=body.a', 'b=body.b']],
   [body({ ...fields, additionalProperties: text }), 'json', ['body=body.*']],
+  [body({ ...fields, discriminator: { propertyName: 'a' } }), 'json', ['body=body.*']],
   [body({ type: 'object' }), 'json', ['body=body.*']],
   [body({ oneOf: [fields, text] }), 'json', ['body=body.*']],
   [body(fields, '*/*'), 'json', ['a=body.a', 'b=body.b']],

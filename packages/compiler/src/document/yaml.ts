@@ -1,4 +1,13 @@
-import { CORE_SCHEMA, defineScalarTag, intCoreTag, loadAll, mergeTag, YAMLException } from 'js-yaml';
+import {
+  CORE_SCHEMA,
+  defineScalarTag,
+  floatCoreTag,
+  intCoreTag,
+  loadAll,
+  mergeTag,
+  NOT_RESOLVED,
+  YAMLException,
+} from 'js-yaml';
 import { LIMITS } from '../limits.ts';
 
 /** Why a text cannot be read. */
@@ -22,7 +31,15 @@ const exactIntTag = defineScalarTag<number | bigint>(intCoreTag.tagName, {
       : value;
   },
 });
-const schema = CORE_SCHEMA.withTags(mergeTag, exactIntTag);
+// JSON has no infinity, so `.inf`, and an id such as `123e4567`, stay text.
+const finiteFloatTag = defineScalarTag<number>(floatCoreTag.tagName, {
+  ...floatCoreTag,
+  resolve(source, isExplicit, tagName) {
+    const value = floatCoreTag.resolve(source, isExplicit, tagName);
+    return Number.isFinite(value) ? value : NOT_RESOLVED;
+  },
+});
+const schema = CORE_SCHEMA.withTags(mergeTag, exactIntTag, finiteFloatTag);
 
 const TOO_DEEP = [
   `The file nests more than ${LIMITS.depth} levels deep, which is the limit.`,
@@ -66,11 +83,24 @@ function checkAliases(root: unknown): void {
   measure(root, 0);
 }
 
+// Where one of these is in a file that does not parse, it is the cause, though the parser stumbles somewhere else.
+const CAUSES: [endsAtCause: RegExp, message: string, fix: string][] = [
+  [/^<(?=<{6} )/m, 'The file holds the markers of a merge conflict.', 'Resolve the conflict.'],
+  [/^`(?=``)/m, 'The file holds a Markdown code fence.', 'Remove the lines that start with ```.'],
+  [
+    /^ *(?:[\w-]+:)?[\u00a0\u3000]/m,
+    'This is a no-break or wide space, which YAML takes for text.',
+    'Type a plain space.',
+  ],
+  [/^ *[\w-]+\uff1a/m, 'This is a full-width colon, which YAML takes for text.', 'Type a plain colon and a space.'],
+];
+
 function explain({ reason, mark }: YAMLException, text: string): Unreadable {
   const offset = mark?.position ?? 0;
-  const conflict = text.search(/^<{7} /m);
-  if (conflict >= 0)
-    return new Unreadable('The file holds the markers of a merge conflict.', 'Resolve the conflict.', conflict);
+  for (const [pattern, message, fix] of CAUSES) {
+    const found = pattern.exec(text);
+    if (found) return new Unreadable(message, fix, found.index + found[0].length - 1);
+  }
   if (/maxDepth/.test(reason)) return new Unreadable(...TOO_DEEP, offset);
   if (/maxTotalMergeKeys/.test(reason)) return new Unreadable(...TOO_MANY, offset);
   if (/duplicated mapping key/.test(reason)) {
@@ -78,6 +108,13 @@ function explain({ reason, mark }: YAMLException, text: string): Unreadable {
     return new Unreadable(
       `The key "${key}" is a duplicate: it appears twice in one mapping.`,
       'Keep one of the two.',
+      offset,
+    );
+  }
+  if (/^\s*\{\s*"/.test(text)) {
+    return new Unreadable(
+      `This is not valid JSON: ${reason}.`,
+      'Check the commas, quotes and brackets, and that the file is whole.',
       offset,
     );
   }

@@ -25,7 +25,7 @@ import {
   version,
 } from './vocabulary.ts';
 
-const inner = { $ref: '#/definitions/schema' };
+const inner = { $ref: '#/$defs/schema' };
 const typeName = choice('A JSON type.', ['string', 'integer', 'number', 'boolean', 'array', 'object', 'null']);
 const bound = (description: string): FormatSchema => ({ type: 'number', description });
 const required = list('The properties that must be there.', text("A property's name."));
@@ -226,7 +226,7 @@ export const TOOL_SCHEMA: FormatSchema = {
     },
     ['tool'],
   ),
-  definitions: {
+  $defs: {
     schema: record('A JSON Schema.', { ...keywords, required, example: { description: 'A value to show.' } }),
   },
 };

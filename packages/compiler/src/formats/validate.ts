@@ -1,4 +1,4 @@
-import { closest, didYouMean, isObject } from '@toolcharter/runtime';
+import { closest, didYouMean, isObject, type Json, type Schema, validate } from '@toolcharter/runtime';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
 import type { Document, Path } from '../document/document.ts';
 import type { Finding } from '../finding.ts';
@@ -31,20 +31,16 @@ const SECRET_KEY =
 
 const validators = new Map<Format, ValidateFunction>();
 
-// Every command pays for compiling, so it is done per format on first use, and without the passes that only check ajv's own work.
+// The runtime interprets a schema at once, where ajv first spends a tenth of a second on compiling it. So a sound file
+// is passed here, and ajv is kept for the full account of one that is not.
+function isSound(data: unknown, format: Format): boolean {
+  const schema = FORMAT_SCHEMAS[format] as Schema;
+  return validate(schema, data as Json, { schema: (key) => schema.$defs?.[key] }).length === 0;
+}
+
 function validatorOf(format: Format): ValidateFunction {
-  const options = {
-    allErrors: true,
-    verbose: true,
-    meta: false,
-    validateSchema: false,
-    strict: false,
-    messages: false,
-    ownProperties: true,
-    inlineRefs: false,
-  };
-  const validator =
-    validators.get(format) ?? new Ajv({ ...options, code: { optimize: false } }).compile(FORMAT_SCHEMAS[format]);
+  const options = { allErrors: true, verbose: true, strict: false, validateSchema: false, ownProperties: true };
+  const validator = validators.get(format) ?? new Ajv(options).compile(FORMAT_SCHEMAS[format]);
   validators.set(format, validator);
   return validator;
 }
@@ -128,7 +124,9 @@ function mistakeOf(error: ErrorObject): Mistake | undefined {
     case 'enum':
       return must(
         parentSchema?.patternErrorMessage ?? `one of: ${params.allowedValues.join(', ')}`,
-        didYouMean(String(data), params.allowedValues),
+        typeof data === 'string'
+          ? ` It is "${data.slice(0, 60)}".${didYouMean(data.normalize('NFKC'), params.allowedValues)}`
+          : '',
       );
     case 'const':
     case 'pattern':
@@ -154,6 +152,7 @@ function mistakesIn(data: unknown, format: Format): Mistake[] {
       },
     ];
   }
+  if (isSound(data, format)) return [];
   const validator = validatorOf(format);
   return validator(data) ? [] : (validator.errors ?? []).flatMap((error) => mistakeOf(error) ?? []);
 }

@@ -56,7 +56,7 @@ export function resolvePins(plan: Plan, layers: PinLayer[]): Map<Target, Pin> {
         `${what} fixes "${field.wireName}", which is set by ${filler}.`,
         'Remove the pin, or pin it only for the tools that need it.',
       );
-    else if (field?.in === 'path' && /^\.{0,2}$/.test(String(value ?? ''))) {
+    else if (field?.in === 'path' && [null, '', '.', '..'].some((each) => each === value)) {
       layer.complain(
         'invalid-value',
         path,

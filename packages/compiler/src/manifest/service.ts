@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { type AuthScheme, didYouMean, type Service } from '@toolcharter/runtime';
-import { isInside } from '../files.ts';
+import { type AuthScheme, didYouMean, isSafeMethod, type Service } from '@toolcharter/runtime';
+import { insideOf } from '../files.ts';
 import { DEFAULT_REPLY_BYTES } from '../limits.ts';
 import { claimName, envName } from '../naming.ts';
 import { type Description, readDescription } from '../openapi/index.ts';
@@ -110,7 +110,7 @@ function openDescription(
   if (openapi === undefined) return undefined;
   const complain = report.about(source);
   const file = posix.join(posix.dirname(source.file), openapi.replaceAll('\\', '/'));
-  if (/^(\/|\w+:)/.test(openapi) || openapi.includes('\0') || !isInside(dir, file, files)) {
+  if (/^(\/|\w+:)/.test(openapi) || openapi.includes('\0') || !insideOf(dir, files)(file)) {
     complain(
       'unresolved-reference',
       ['openapi'],
@@ -145,7 +145,7 @@ function compileHealth(compiled: CompiledService, selector: string, report: Repo
   const { fields, flaws, body } = operation.read();
   report.addFlaws(flaws);
   const needed = fields.find((field) => field.required && field.in !== 'body');
-  if (needed || body?.required || !['GET', 'HEAD', 'OPTIONS'].includes(operation.method)) {
+  if (needed || body?.required || !isSafeMethod(operation.method)) {
     const why = needed ? `needs the input "${needed.name}"` : `is a ${operation.method}`;
     complain(
       'unresolved-reference',
@@ -194,4 +194,18 @@ export function compileService(
   const compiled = { source, service, description };
   if (data.health) compileHealth(compiled, data.health, report);
   return compiled;
+}
+
+/** Checks that no two services read one environment variable, which would send one's secret to the other. */
+export function checkSettings(services: Iterable<CompiledService>, report: Report): void {
+  const owners = new Map<string, string>();
+  for (const { source, service } of services) {
+    for (const variable of [service.baseUrlEnv, ...Object.values(service.auth).map(({ env }) => env)]) {
+      const owner = owners.get(variable);
+      owners.set(variable, service.name);
+      if (!owner) continue;
+      const message = `The services "${owner}" and "${service.name}" would both read the setting ${variable}.`;
+      report.about(source)('invalid-file', ['service'], message, 'Rename one of the services, or its scheme.');
+    }
+  }
 }

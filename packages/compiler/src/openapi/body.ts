@@ -149,6 +149,14 @@ function fieldsOf(offer: Offer, required: boolean, description: string | undefin
   };
 }
 
+// A base with a discriminator stands for its subtypes, whose properties it does not list, so it must stay open.
+function bodySchema(holder: Node, { pool, references, flaws }: Reading): Schema {
+  const node = child(holder, 'schema');
+  const schema = pool.read(node, 'input', flaws);
+  const isBase = child(references.follow(node, []) ?? node, 'discriminator').value !== undefined;
+  return isBase && partsOf(schema, pool).every(isPlain) ? { additionalProperties: true, ...schema } : schema;
+}
+
 function offerOf(mediaType: string, schema: Schema, source: SchemaSource): Offer {
   const isJson = allowsJson(mediaType) && Object.keys(schema).length > 0 && !isBytes(schema, source);
   return { kind: isJson ? 'json' : kindOf(mediaType), mediaType, schema };
@@ -197,7 +205,7 @@ function openApiBody(reading: Reading): BodyFields {
     const mediaType = isMediaType(written) ? written : CONCRETE.json;
     if (mediaType !== written)
       offered.flaws.push(flaw('warning', stated, `"${written}" is not a media type, so JSON is sent.`, NOTHING_NEEDED));
-    const offer = offerOf(mediaType, pool.read(child(media, 'schema'), 'input', offered.flaws), pool);
+    const offer = offerOf(mediaType, bodySchema(media, offered), pool);
     const encoding = offer.kind === 'form' || offer.kind === 'multipart' ? readEncoding(media, offered) : undefined;
     for (const key of ['prefixEncoding', 'itemEncoding']) {
       if (child(media, key).value === undefined) continue;
@@ -235,7 +243,7 @@ function swaggerBody(declared: Declared[], reading: Reading): BodyFields {
       ),
     );
   if (whole) {
-    const schema = pool.read(child(whole.node, 'schema'), 'input', flaws);
+    const schema = bodySchema(whole.node, reading);
     const offers = consumes.map((mediaType) => offerOf(mediaType, schema, pool));
     const offer =
       choose(offers, pool) ?? offerOf(isBytes(schema, pool) ? CONCRETE.binary : CONCRETE.json, schema, pool);

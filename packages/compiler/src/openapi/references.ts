@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { didYouMean, isObject } from '@toolcharter/runtime';
 import { type Document, type Refusal, readDocument } from '../document/document.ts';
-import { isInside } from '../files.ts';
+import { insideOf } from '../files.ts';
 import type { Files } from '../sources.ts';
 import { CORRECT_OR_DROP, child, type Flaw, flaw, items, members, type Node, textAt } from './node.ts';
 
@@ -27,6 +27,7 @@ export class References {
   readonly top: Node;
   readonly #files: Files;
   readonly #root: string;
+  readonly #isInside: (path: string) => boolean;
   readonly #warnings: Flaw[];
   readonly #opened = new Map<string, Document | Refusal | undefined>();
   readonly #targets = new Map<Document, Map<string, Node | string>>();
@@ -36,6 +37,7 @@ export class References {
     this.top = { value: document.data, document };
     this.#files = files;
     this.#root = root;
+    this.#isInside = insideOf(root, files);
     this.#warnings = warnings;
     this.#keep(document.file, document);
   }
@@ -94,9 +96,7 @@ export class References {
 
   #pathOf(from: Document, address: string): string | undefined {
     const path = posix.join(posix.dirname(from.file), unescaped(address).replaceAll('\\', '/'));
-    return !address.startsWith('/') && !path.includes('\0') && isInside(this.#root, path, this.#files)
-      ? path
-      : undefined;
+    return !address.startsWith('/') && !path.includes('\0') && this.#isInside(path) ? path : undefined;
   }
 
   #keep(file: string, document: Document | Refusal | undefined): void {
