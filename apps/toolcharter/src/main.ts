@@ -6,6 +6,12 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
+// These end before most optimised code pays for its compiling, which on Node 20 is 40% of their CPU time. Later
+// versions of V8 have no such flag.
+if (process.version.startsWith('v20.') && /^(check|diff|change|gate|generate|import)$/.test(process.argv[2] ?? '')) {
+  process.getBuiltinModule('node:v8').setFlagsFromString('--interrupt-budget=3000000');
+}
+
 process.exitCode = await run(process.argv.slice(2), {
   cwd: process.cwd(),
   env: process.env,
