@@ -31,6 +31,10 @@ test('with --page, a write waits at the gateway until a person approves it', asy
   );
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
   const { data } = await (await fetch(`${url}/v1/approvals`, { headers })).json();
-  await fetch(`${url}/v1/approvals/${data[0].id}`, { method: 'POST', headers, body: '{"decision":"approve"}' });
+  await fetch(`${url}/v1/approvals/${data.approvals[0].id}`, {
+    method: 'POST',
+    headers,
+    body: '{"decision":"approve"}',
+  });
   await vi.waitFor(() => expect(tour.output).toMatch(/ok .*"Matcha"/), 20_000);
 });
