@@ -142,7 +142,8 @@ function* candidates(schema: Schema, walk: Walk): Generator<Json> {
   if (flat.const !== undefined) yield flat.const;
   const stated = [...(flat.examples ?? []), flat.default ?? null].filter((value) => value !== null && value !== '');
   if (walk.variant === 0) yield* stated;
-  yield* (flat.enum ?? []).filter((value) => value !== null).slice(walk.variant);
+  yield* (flat.enum ?? []).filter((value) => value !== null && value !== '').slice(walk.variant);
+  if (flat.enum?.includes('')) yield '';
   const nullable = flat.enum?.includes(null) || [flat.type].flat().includes('null');
   if (nullable && (flat.enum || recurs(schema, walk))) yield null;
   const within = { ...walk, inside: [...walk.inside, ...refs] };

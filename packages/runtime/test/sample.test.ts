@@ -55,6 +55,10 @@ test('prefers an example, then the default, and adds optional properties only wh
   expect(sampleOf(schema, source, { full: true })).toEqual({ a: 'x', b: 2 });
 });
 
+test('an empty string is the last choice, since it cannot stand in a path', () => {
+  expect([sampleOf({ enum: ['', 'a'] }, source), sampleOf({ enum: [''] }, source)]).toEqual(['a', '']);
+});
+
 test('ends on a schema that has no finite value', () => {
   expect(sampleOf(ref('Endless'), source)).toHaveProperty('left');
 });

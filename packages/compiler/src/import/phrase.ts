@@ -19,7 +19,7 @@ export interface Phrase {
 const VERBS = new Set(
   `accept activate add apply approve archive assign attach authorize block cancel capture check clear clone close compare
   complete confirm connect convert copy count create deactivate decline delete describe detach disable disconnect dismiss
-  download edit enable execute expire export fetch finalize find follow generate get import invite is list lock login logout
+  download edit enable execute expire export fetch finalize find follow generate get import invite is join leave list lock login logout
   mark merge modify move new patch pause pay post publish put query read refresh refund register reject release remove rename
   render replace reset restart restore resume retrieve retry return reverse revoke run search send set show start stop submit
   subscribe sync test transfer trigger unblock unfollow unlock unsubscribe update upload upsert validate verify void`.split(
@@ -70,9 +70,12 @@ export function pathPhrase({ method, path }: Nameable, service: string): Phrase 
   const segments = segmentsOf(path);
   const last = segments.at(-1);
   const many = last !== undefined && !last.parameter && singular(last.words).join() !== last.words.join();
-  const action = method === 'POST' && segments.length > 1 && !last?.parameter ? (last?.words[0] ?? '') : '';
+  const action = method === 'POST' && !last?.parameter ? (last?.words[0] ?? '') : '';
   const acts = VERBS.has(action) && !(many && ALSO_NOUNS.test(action));
   const things = acts ? segments.slice(0, -1) : segments;
+  const [deed = '', ...object] = last?.words ?? [];
+  if (acts && things.length === 0 && object.length > 0)
+    return { name: [deed, ...object], noun: object, verb: [deed], by: [] };
   const usual = { GET: many ? 'list' : 'get', POST: last?.parameter ? 'update' : 'create' }[method];
   const verb = acts && last ? last.words : wordsOf(usual ?? METHOD_VERBS[method] ?? method);
   const literals = things.flatMap((segment, index) => {
@@ -121,7 +124,10 @@ export function idPhrase(operation: Nameable, pathNoun: string[]): Phrase | unde
 
   const tag = latinWords(operation.tags[0]?.replace(/[ _-]?(controller|api)$/i, ''));
   const tagged = tag.length > 0 && tag.length <= 4 && tag.join() !== 'default';
-  const [first = ''] = name;
+  const [first = '', ...rest] = name;
+  // A path such as `/#X-Amz-Target=ListQueues` or `/listQueues` names a call, and has no noun to offer.
+  const namesCall = /^\/?[#?]/.test(operation.path) || wordsOf(operation.path).join() === name.join();
+  if (namesCall && !tagged && rest.length > 0) return { name, noun: rest, verb: [first] };
   // Gitea's `repoGet` is tagged `repository`: the id starts with its group, and the tag spells that out.
   const echoes = name.findIndex((word, index) => !tag[index]?.startsWith(word.slice(0, 4)));
   const verbAt = name.slice(0, 4).findIndex((word) => VERBS.has(word));
@@ -130,7 +136,9 @@ export function idPhrase(operation: Nameable, pathNoun: string[]): Phrase | unde
   return { name: name.length === 1 && VERBS.has(first) ? [first, ...noun] : name, noun, verb: name.slice(start) };
 }
 
-/** A command's verb without the noun that follows it: `issues list-issues` is `issues list`. */
+/** A command's verb without the noun that follows it: `issues list-issues` and `issues get-issues` are `issues list`. */
 export function shortVerb({ noun, verb }: Phrase): string[] {
+  const [first, ...object] = verb;
+  if (first === 'get' && same(object, noun) && singular(object).join() !== object.join()) return ['list'];
   return same(verb.slice(1, 1 + noun.length), noun) ? verb.toSpliced(1, noun.length) : verb;
 }
