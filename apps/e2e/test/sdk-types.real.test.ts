@@ -66,7 +66,7 @@ test.each(APIS)(
 
     const types = fs.readFileSync(path.join(cwd, 'out/index.d.ts'), 'utf8').replace(/\/\*\*.*?\*\//gs, '');
     expect(types.match(/^ {2}readonly \w+: (Paged)?Method</gm)).toHaveLength(tools);
-    expect(types.replace(/"[^"\n]*"/g, '')).not.toMatch(/[:=|] (unknown|any)\b/);
+    expect(types.replace(/'[^'\n]*'/g, '')).not.toMatch(/[:=|] (unknown|any)\b/);
     // What is left is the replies that the description itself says nothing about.
     expect((types.match(/Output = Json;/g) ?? []).length).toBeLessThan(tools * 0.1);
   },

@@ -60,9 +60,14 @@ export async function copyOfRepository(folder) {
   return copy;
 }
 
-/** Packs the repository and installs that tarball under a prefix of its own. Gives the folder that holds the command. */
+/** Packs the repository into a folder, and gives the tarball. */
+export async function packed(folder) {
+  const name = await shell(REPOSITORY).run('npm pack --silent --pack-destination "$TO"', { TO: folder });
+  return path.join(folder, name.trim());
+}
+
+/** Installs the packed repository under a prefix of its own, and gives the folder that holds the command. */
 export async function installPacked(folder) {
-  await shell(REPOSITORY).run('npm pack --pack-destination "$TO"', { TO: folder });
-  await shell(folder).run('npm install -g --prefix ./global ./toolcharter-*.tgz');
+  await shell(folder).run('npm install -g --prefix ./global "$TARBALL"', { TARBALL: await packed(folder) });
   return path.join(folder, 'global/bin');
 }

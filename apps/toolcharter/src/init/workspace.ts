@@ -42,7 +42,9 @@ export function planRoot(plan: Plan, team: Team, host: Host, source: string | un
     const current = declared(TOOLCHAIN);
     // A repository that takes the toolchain from elsewhere has no use for a copy.
     if (current && !source && !String(current).startsWith('file:.toolcharter/')) return;
-    if (!source) create(plan, tarball, packToolchain(host));
+    if (!source && !create(plan, tarball, packToolchain(host))) {
+      plan.notes.push(`${tarball} is another build of this version. To replace it, delete it and run this again.`);
+    }
     if (!current) json.fill(['devDependencies', TOOLCHAIN], wanted);
     else if (current !== wanted) plan.notes.push(`To change toolchain, run "pnpm add -D -w ${TOOLCHAIN}@${wanted}".`);
   });

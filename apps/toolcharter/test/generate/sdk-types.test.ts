@@ -100,7 +100,7 @@ test('descriptions become doc comments, and only a deprecation becomes a tag', a
   expect(types).toContain('   * Ends *\\/ export const broken');
   expect(types).toContain('   * \\@deprecated no');
   expect(types).toContain('   * @deprecated Works until 2999-01-01. Use `getTree`.\n   */\n  readonly oldTree:');
-  expect(types).toMatch(/@deprecated \*\/\n {2}"odd key"\?: string/);
+  expect(types).toMatch(/@deprecated \*\/\n {2}'odd key'\?: string/);
 });
 
 test('a parent that lists the children who extend it is no circular type', async () => {

@@ -10,7 +10,7 @@ export function quoted(text: string): string {
 
 /** A name as the key of a member. */
 export function memberKey(name: string): string {
-  return /^[A-Za-z_$][\w$]*$/.test(name) ? name : JSON.stringify(name);
+  return /^[A-Za-z_$][\w$]*$/.test(name) ? name : quoted(name);
 }
 
 /** People's words made safe for a doc comment: they can neither end it nor start a tag such as `@deprecated`. */

@@ -1,5 +1,5 @@
 import { isObject, type Json, refKey, type Schema, type SchemaSource, type SchemaType } from '@toolcharter/runtime';
-import { docComment, memberKey } from './text.ts';
+import { docComment, memberKey, quoted } from './text.ts';
 
 /** A type as the alternatives of a union: none for `never`, and `undefined` where the schema allows any value. */
 type Alternatives = string[] | undefined;
@@ -21,6 +21,7 @@ interface Alias {
 const NO_PARTS = { $ref: undefined, allOf: undefined, anyOf: undefined, oneOf: undefined };
 
 function literal(value: Json): string {
+  if (typeof value === 'string') return quoted(value);
   if (typeof value === 'bigint') return `${value}n`;
   if (Array.isArray(value)) return `[${value.map(literal).join(', ')}]`;
   if (!isObject(value)) return JSON.stringify(value);
