@@ -49,7 +49,7 @@ const paths = {
   '/parcels': {
     get: {
       operationId: 'listParcels',
-      parameters: [query('page', integer), query('limit', integer), query('sortBy', string)],
+      parameters: [query('page', integer), query('limit', integer), query('sortBy', { type: 'string', default: 'id' })],
       responses: replies({ type: 'array', items: parcel }),
     },
     post: {
@@ -89,6 +89,12 @@ const TOOLS = {
     command: 'parcels list',
     output: { maxItems: 2 },
     paging: { style: 'page', page: 'page', size: 'limit' },
+  },
+  skim_parcels: {
+    http: 'listParcels',
+    command: 'report skim',
+    output: { maxBytes: 60 },
+    paging: { style: 'page', page: 'page', size: 'limit', pageSize: 5 },
   },
   get_parcel: { http: 'getParcel', command: 'parcels get' },
   peek_parcel: {

@@ -47,7 +47,7 @@ test("each command's example runs in a shell", async () => {
   const { sh, cwd } = await generatedDepot();
   fs.writeFileSync(`${cwd}/FILE`, 'content');
   const { commands } = JSON.parse((await sh('depot --help --format json')).stdout).data;
-  expect(commands).toHaveLength(9);
+  expect(commands).toHaveLength(10);
   for (const { command } of commands) {
     const { example } = JSON.parse((await sh(`depot ${command.join(' ')} --help --format json`)).stdout).data;
     expect([example, (await sh(example)).code]).toEqual([example, 0]);
@@ -91,7 +91,7 @@ test.each([
 
 test("the reference has every command, and a description's markup stays text", () => {
   const text = generateCli(manifest, { adapters: [] }).get('reference/depot.md');
-  expect(text.match(/^### /gm)).toHaveLength(9);
+  expect(text.match(/^### /gm)).toHaveLength(10);
   expect(text).toContain(
     '| `--name` | `string` | required; length at most 40 | What \\<b\\>it\\</b\\> is \\| called. |',
   );

@@ -32,11 +32,18 @@ test("a command's help gives types, ranges, wire names, output and confirmation"
   expect(stdout).toMatch(/--input-format <string> +\(sent as format\)/);
   expect(stdout).toMatch(/--speed <string> +\(one of slow, same day\)/);
   expect(stdout).toContain('--address.city <string>');
+  expect(stdout).toContain('--lines.0.count <integer>');
   expect(stdout).toContain('nothing is sent without --yes');
   expect(stdout).toMatch(/Output:.*\n {2}owner +object/s);
   const { data } = (await cli('parcels list --help --output json')).json;
   expect(data).toMatchObject({ tool: 'list_parcels', effect: 'read', confirm: false, output: { type: 'object[]' } });
-  expect(data.flags[0]).toMatchObject({ flag: '--sort-by', type: 'string', required: false, wireName: 'sortBy' });
+  expect(data.flags[0]).toMatchObject({
+    flag: '--sort-by',
+    type: 'string',
+    required: false,
+    wireName: 'sortBy',
+    serviceDefault: 'id',
+  });
 });
 
 test('a deprecated command warns in its help and in the list', async () => {

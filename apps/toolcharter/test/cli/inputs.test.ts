@@ -71,6 +71,8 @@ describe('flags', () => {
     [`${CREATE} --note.x 1`, 'has no fields'],
     [`${CREATE} --lines.5.sku a`, 'no gaps'],
     [`${CREATE} --address {city}`, 'not valid JSON'],
+    [`${CREATE} --wait 1m`, 'needs --gateway'],
+    [`${CREATE} --gateway http://127.0.0.1:1 --base-url http://127.0.0.1:2`, 'chooses the address'],
     [`${CREATE} --timeout 5`, 'with a unit'],
     [`${CREATE} --format jsno`, 'Did you mean \\"json\\"?'],
     [`${CREATE} --output out.json`, '--out-file'],

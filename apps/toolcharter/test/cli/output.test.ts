@@ -76,6 +76,12 @@ describe('pages', () => {
     );
   });
 
+  test('--all puts together an item that was too large for one result', async () => {
+    const { cli } = await depotCli();
+    expect(typeof (await cli('report skim')).json.data).toBe('string');
+    expect((await cli('report skim --all')).json.data).toEqual(PARCELS);
+  });
+
   test('--all joins a text that was cut', async () => {
     const { json } = await (await depotCli()).cli('report read --all');
     expect(json.data.text === REPORT).toBe(true);

@@ -9,10 +9,25 @@ import {
   type ToolboxOptions,
 } from '@toolcharter/runtime';
 import { shapeOf } from '@toolcharter/runtime/commands';
-import type { Globals } from './globals.ts';
+import { durationOf, type Globals } from './globals.ts';
 import { type CliHost, write } from './host.ts';
 import { applyFlags } from './inputs.ts';
 import { neutral, print } from './print.ts';
+import { UsageError } from './usage-error.ts';
+
+function usesGateway({ values }: Globals, host: CliHost): boolean {
+  return Boolean(values.get('gateway') ?? host.toolbox?.gateway ?? host.env.TOOLCHARTER_GATEWAY_URL);
+}
+
+/** Refuses a flag that would be ignored, so that a call never goes somewhere other than where it was meant to. */
+function checkRoute(globals: Globals, host: CliHost): void {
+  const remote = usesGateway(globals, host);
+  const flag = (remote ? ['base-url'] : ['wait', 'approval-id']).find((name) => globals.values.has(name));
+  const why = remote
+    ? 'cannot be used through a gateway, which chooses the address'
+    : 'needs --gateway or TOOLCHARTER_GATEWAY_URL';
+  if (flag) throw new UsageError(`--${flag} ${why}.`, flag);
+}
 
 /** The toolbox's options, from the host and the global flags. */
 export function toolboxOptions({ values, switches }: Globals, host: CliHost): ToolboxOptions {
@@ -36,7 +51,9 @@ function isList({ paging, output }: Tool, host: CliHost): boolean {
 
 /** Runs a command with a toolbox, which is closed afterwards. A mistake in `--input` is the one result. */
 export async function* results(tool: Tool, globals: Globals, host: CliHost): AsyncGenerator<Envelope> {
-  const { values, switches, timeoutMs, waitMs } = globals;
+  const { values, switches } = globals;
+  const [timeoutMs, waitMs] = ['timeout', 'wait'].map((flag) => durationOf(flag, globals));
+  checkRoute(globals, host);
   const given = values.get('input');
   const base =
     given === undefined ? undefined : await (await import('./read-input.ts')).readInput(given, tool.name, host);
@@ -65,12 +82,11 @@ export async function resultOf(tool: Tool, globals: Globals, host: CliHost): Pro
 }
 
 /** Says which flag would let an unconfirmed write go ahead. */
-export function confirmationAdvice(envelope: Envelope): string | undefined {
-  if (envelope.ok || envelope.error.code !== 'NOT_CONFIRMED' || !envelope.error.preview) return undefined;
+export function confirmationAdvice(envelope: Envelope, globals: Globals, host: CliHost): string | undefined {
+  if (envelope.ok || envelope.error.code !== 'NOT_CONFIRMED') return undefined;
   const { approval_id: id } = envelope.error;
-  return id
-    ? `Once a person has approved it, repeat the command with --approval-id ${id}`
-    : 'Once a person has agreed to this write, repeat the command with --yes';
+  if (!usesGateway(globals, host)) return 'Once a person has agreed to this write, repeat the command with --yes';
+  return id && `Once a person has approved it, repeat the command with --approval-id ${id}`;
 }
 
 /** Runs a tool's command, prints the result and resolves to the exit code. */
@@ -98,7 +114,7 @@ export async function call(tool: Tool, globals: Globals, host: CliHost): Promise
   }
   // Under `--out-file -` the reader takes whatever comes for the content, so a failure goes to standard error.
   const code = await print(envelope, file === '-' ? 'table' : format, host, list);
-  const advice = confirmationAdvice(envelope);
+  const advice = confirmationAdvice(envelope, globals, host);
   if (advice) host.stderr.write(`${neutral(advice)}\n`);
   return code;
 }

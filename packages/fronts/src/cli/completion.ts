@@ -1,6 +1,7 @@
-import { didYouMean, stringifyJson, type Tool } from '@toolcharter/runtime';
+import { didYouMean, stringifyJson } from '@toolcharter/runtime';
 import {
   type CommandCatalog,
+  fieldFlags,
   GLOBAL_FLAGS,
   type InputFlag,
   inputFlags,
@@ -14,18 +15,6 @@ import { type CliHost, write } from './host.ts';
 import { listingOf, nextWords } from './resolve.ts';
 import { tokenise } from './tokens.ts';
 import { UsageError } from './usage-error.ts';
-
-/** A tool's flags, and the dotted ones of its objects. */
-function flagsOf(tool: Tool, catalog: CommandCatalog): InputFlag[] {
-  return inputFlags(tool).flatMap((input) => [
-    input,
-    ...[...shapeOf(input.schema, catalog).fields].map(([name, schema]) => ({
-      flag: `${input.flag}.${name}`,
-      name,
-      schema,
-    })),
-  ]);
-}
 
 /** What a flag's value may be: nothing for free text, and `undefined` for a flag that needs none. */
 function valuesOf(name: string, flags: InputFlag[], catalog: CommandCatalog): readonly string[] | undefined {
@@ -44,7 +33,7 @@ function candidates(before: string[], current: string, catalog: CommandCatalog):
   const words = typed[0] === 'help' ? typed.slice(1) : typed;
   const node = catalog.command(words);
   const tool = node && 'tool' in node ? catalog.tool(node.tool) : undefined;
-  const flags = tool ? flagsOf(tool, catalog) : [];
+  const flags = (tool ? inputFlags(tool) : []).flatMap((input) => [input, ...fieldFlags(input, catalog)]);
   const [, inline] = /^--([^=]+)=/.exec(current) ?? [];
   if (inline) return (valuesOf(inline, flags, catalog) ?? ['true', 'false']).map((value) => `--${inline}=${value}`);
   const last = before.at(-1) ?? '';

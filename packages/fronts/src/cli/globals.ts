@@ -13,8 +13,6 @@ export interface Globals {
   /** Absent when none was asked for. */
   format?: OutputFormat;
   fields?: string[];
-  timeoutMs?: number;
-  waitMs?: number;
   /** The flags that are left for the command. */
   others: FlagToken[];
 }
@@ -38,7 +36,10 @@ function formatOf(flag: string, text: string): OutputFormat {
   throw new UsageError(`--${flag} must be one of ${OUTPUT_FORMATS.join(', ')}.${guess}`, flag);
 }
 
-function durationOf(flag: string, text: string): number {
+/** The milliseconds that a flag gives, if it is there. */
+export function durationOf(flag: string, { values }: Globals): number | undefined {
+  const text = values.get(flag);
+  if (text === undefined) return undefined;
   const ms = parseDuration(text);
   if (ms && ms <= MAX_MS) return ms;
   throw new UsageError(`--${flag} must be a number with a unit, from 1ms to 24d, such as 500ms, 10s or 2m.`, flag);
@@ -58,8 +59,6 @@ export function readGlobals(flags: FlagToken[]): Globals {
       else globals.switches.add(name);
     } else if (!value) throw needsValue(name, name);
     else if (name === 'format' || name === 'output') globals.format = formatOf(name, value);
-    else if (name === 'timeout') globals.timeoutMs = durationOf(name, value);
-    else if (name === 'wait') globals.waitMs = durationOf(name, value);
     else if (name === 'fields') {
       const fields = value.split(',').flatMap((field) => field.trim() || []);
       if (fields.length === 0) throw needsValue(name, name);

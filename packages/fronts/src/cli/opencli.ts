@@ -32,9 +32,11 @@ export function commandFunction(
       .filter(({ name }) => name !== 'envelope' && Object.hasOwn(given, name))
       .map(({ name, flag = name }) => ({ name: flag, value: String(given[name]) }));
     let envelope: Envelope;
+    let advice: string | undefined;
     try {
       const globals = readGlobals([...flags, { name: 'verbose', value: String(verbose) }]);
       envelope = await resultOf(host.catalog.tool(tool) as Tool, globals, host);
+      advice = confirmationAdvice(envelope, globals, host);
     } catch (error) {
       envelope = failureOf(error, host, verbose);
     }
@@ -43,7 +45,7 @@ export function commandFunction(
       return printable(envelope);
     }
     if (!envelope.ok) {
-      const hint = [...detailsOf(envelope), confirmationAdvice(envelope) ?? ''].join('\n').trim();
+      const hint = [...detailsOf(envelope), advice ?? ''].join('\n').trim();
       throw new CliError(envelope.error.code, envelope.error.message, hint || undefined, exitCodeOf(envelope));
     }
     printNotes(envelope, host);

@@ -24,7 +24,7 @@ function readerOf(catalog: string | Buffer): (start: number, length: number) => 
 export function processHost({ catalog, adapters }: Program): CliHost {
   return {
     catalog: openCatalog(readerOf(catalog)),
-    cwd: process.cwd(),
+    cwd: '.',
     env: process.env,
     toolbox: { adapters },
     get stdin() {

@@ -3,7 +3,7 @@ import { stringifyJson } from '../json.ts';
 import type { Effect, Json, Schema, Tool } from '../manifest.ts';
 import { deprecationOf } from '../pipeline/resolve.ts';
 import { exampleOf } from './example.ts';
-import { type InputFlag, inputFlags, shapeOf } from './shape.ts';
+import { fieldFlags, type InputFlag, inputFlags, shapeOf } from './shape.ts';
 
 const MOST_CHOICES = 20;
 const LIMIT_WORDS = {
@@ -29,7 +29,10 @@ export interface FlagHelp extends Pick<Schema, keyof typeof LIMIT_WORDS> {
   required: boolean;
   description?: string;
   enum?: Json[];
+  /** What is sent when the flag is left out. */
   default?: Json;
+  /** What the service says that it assumes when nothing is sent. */
+  serviceDefault?: Json;
   /** Only where the service's name for it differs from the flag. */
   wireName?: string;
   deprecated?: true;
@@ -77,6 +80,7 @@ function flagHelp({ flag, name, schema }: InputFlag, required: boolean, source: 
     description: parts.findLast((part) => part.description)?.description,
     ...Object.fromEntries(parts.flatMap(Object.entries).filter(([key]) => Object.hasOwn(LIMIT_WORDS, key))),
     enum: choices.length > 0 ? choices : undefined,
+    serviceDefault: resolved.default,
     deprecated: resolved.deprecated || undefined,
   };
 }
@@ -86,12 +90,12 @@ function flagsOf(tool: Tool, source: SchemaSource): FlagHelp[] {
     const input = tool.inputs.find(({ name }) => name === given.name);
     const required = tool.inputSchema.required.includes(given.name);
     const needed = resolveSchema(given.schema, source).required ?? [];
-    const fields = [...shapeOf(given.schema, source).fields].map(([name, schema]) => {
-      const field = { flag: `${given.flag}.${name}`, name: `${given.name}.${name}`, schema };
-      return flagHelp(field, required && needed.includes(name), source);
-    });
-    const wireName = input?.wireName === given.flag ? undefined : input?.wireName;
-    return [{ ...flagHelp(given, required, source), default: input?.default, wireName }, ...fields];
+    const fields = fieldFlags(given, source).map((field) =>
+      flagHelp(field, required && needed.includes(field.name.slice(given.name.length + 1)), source),
+    );
+    const own = flagHelp(given, required, source);
+    const sent = input?.default === undefined ? {} : { default: input.default, serviceDefault: undefined };
+    return [{ ...own, ...sent, wireName: input?.wireName === given.flag ? undefined : input?.wireName }, ...fields];
   });
 }
 
@@ -124,6 +128,7 @@ export function factsOf(flag: FlagHelp): string[] {
     flag.enum && `one of ${choices.slice(0, MOST_CHOICES).join(', ')}${more}`,
     ...limits,
     flag.default !== undefined && `default: ${stringifyJson(flag.default)}`,
+    flag.serviceDefault !== undefined && `the service's default: ${stringifyJson(flag.serviceDefault)}`,
     flag.wireName && `sent as ${flag.wireName}`,
   ].filter((fact): fact is string => Boolean(fact));
 }

@@ -66,3 +66,16 @@ export function inputFlags(tool: Tool): InputFlag[] {
     .filter(({ name }) => Object.hasOwn(tool.inputSchema.properties, name))
     .map(({ name, flag }) => ({ name, flag, schema: tool.inputSchema.properties[name] as Schema }));
 }
+
+/** The dotted flags one level inside a flag that is an object, or a list of them. */
+export function fieldFlags({ flag, name, schema }: InputFlag, source: SchemaSource): InputFlag[] {
+  const { fields, item } = shapeOf(schema, source);
+  const inItems = [...(item ? shapeOf(item, source).fields : [])].map(
+    ([field, inner]) => [`0.${field}`, inner] as const,
+  );
+  return [...fields, ...inItems].map(([field, inner]) => ({
+    flag: `${flag}.${field}`,
+    name: `${name}.${field}`,
+    schema: inner,
+  }));
+}
