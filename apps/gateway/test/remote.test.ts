@@ -59,10 +59,11 @@ test('a caller can wait for the decision', async () => {
     decideNext(approver, 'decline'),
   ]);
   expect(declined.error).toMatchObject({ code: 'NOT_CONFIRMED', hint: expect.stringContaining('declined') });
-  const [approved] = await Promise.all([
-    toolbox.call('pay', RENT, { waitMs: 60_000 }),
-    decideNext(approver, 'approve'),
-  ]);
+  const patient = toolboxWith(
+    { TOOLCHARTER_GATEWAY_WAIT: '1m' },
+    { gateway: { url: gateway.url, token: agent.token } },
+  );
+  const [approved] = await Promise.all([patient.call('pay', RENT), decideNext(approver, 'approve')]);
   expect(approved.data).toMatchObject(RENT);
   expect((await toolbox.call('pay', RENT, { waitMs: 200 })).error.approval_id).toBeDefined();
   expect((await toolbox.call('pay', RENT, { waitMs: 600_000, signal: AbortSignal.timeout(300) })).ok).toBe(false);

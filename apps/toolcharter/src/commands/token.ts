@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { issueToken, linkWith, revoke } from '@toolcharter/gateway';
 import { homeOf } from '@toolcharter/runtime';
@@ -8,10 +10,16 @@ import { asCommandError, durationFlag, STORE_FLAG, stateOptionsOf } from '../gat
 const ACTIONS = ['contract', 'approver', 'revoke', 'revoke-name'];
 const GOES_WITH = { caller: ['contract'], link: ['approver'], ttl: ['contract', 'approver'] };
 
+// Whoever holds the secret may issue tokens on a machine that has no copy of the contracts.
+function checkContract(name: string, dir: string, host: Host): void {
+  if (fs.existsSync(path.resolve(host.cwd, dir))) contractCatalog(compileFolder(dir, host).manifest, name);
+  else host.stderr.write(`There is no folder "${dir}", so the name "${name}" was not checked.\n`);
+}
+
 async function issue(args: Args, host: Host): Promise<void> {
   const { contract, caller, approver = '', link } = args.flags;
   const ttlMs = durationFlag(args, 'ttl');
-  if (contract !== undefined) contractCatalog(compileFolder(args.dir, host).manifest, contract);
+  if (contract !== undefined) checkContract(contract, args.dir, host);
   if (link !== undefined && !/^https?:\/\/\S+$/.test(link))
     throw new CommandError("--link must be the gateway's address, such as http://127.0.0.1:8080.");
   const grant = contract === undefined ? { approver, ttlMs } : { contract, caller, ttlMs };
