@@ -84,7 +84,8 @@ test('a later widening must be named too, and change keeps what a person added',
   loosen(repo);
   await repo.run('change');
   const [changeset] = repo.changesets();
-  repo.edit(changeset, 'A minor', 'Long titles were being refused.\n\nA minor');
+  repo.edit(changeset, 'A minor', '- `title`: Long titles were being refused.\n\nA minor');
+  repo.edit(changeset, ' to `200`', '\n  to `200`');
   loosen(repo, 2000);
   expect(await repo.rules()).toEqual(['unnamed-widening']);
   await repo.run('change');
@@ -122,6 +123,39 @@ test('a new major prints the line that the contract needs, and never writes it',
   expect(await repo.rules()).toEqual(['version-mismatch']);
   repo.edit(TRIAGE, 'create_issue: { effect: write, version: 1 }', line);
   expect(await repo.rules()).toEqual([]);
+});
+
+test.each([
+  ["The repository's name., schema: {", 'Its name., schema: {', '1.0.0'],
+  ["The repository's name., schema: {", '$& maxLength: 9,', '2.0.0'],
+])('a second change writes nothing when one contract pins the input that changed (%#)', async (from, to, version) => {
+  const repo = repository();
+  repo.edit('contracts/forge/openapi.yaml', from, to);
+  await repo.run('change');
+  repo.commit();
+  await repo.run('change');
+  expect(repo.git('status', '--porcelain')).toBe('');
+  expect(repo.read(TRIAGE)).toContain(`version: ${version}`);
+});
+
+test('in a repository with no packages, a changeset for any package counts', async () => {
+  const repo = repository({
+    before({ top }) {
+      for (const file of ['contracts/package.json', '.changeset/config.json']) fs.rmSync(path.join(top, file));
+    },
+  });
+  repo.edit(CREATE, 'version: 1.0.0', 'version: 1.1.0\ntimeout: 9s');
+  expect(await repo.rules()).toEqual(['missing-changeset']);
+  repo.write('.changeset/slower.md', '---\n"@mine/sdk": minor\n---\n\nSlower.\n');
+  expect(await repo.rules()).toEqual([]);
+});
+
+test('gate says that it takes no folder as its base', async () => {
+  const { top: cwd } = repository();
+  expect(await toolcharter(['gate', '--base', forgeExample()], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Only "toolcharter diff" takes a folder'),
+  });
 });
 
 test("a contract's pin raises the contract, and not the Tool Specs that it shares", async () => {

@@ -4,11 +4,25 @@ import { allow } from '../src/rule.ts';
 import { adapter, api, between, body, STRING, text, ticket, verdict } from './edits.ts';
 import { OPENAPI, SAMPLE } from './sample.ts';
 
-const { contract, read, write } = SAMPLE;
+const { contract, service, read, write } = SAMPLE;
 
 const PICKED = { [read]: 'output: { fields: { id: id } }', [write]: 'output: { fields: { id: id } }' };
+const BANNED = { [contract]: 'never: [desk/postPart]' };
 
 test.each([
+  ['a closing slash on the address', {}, { [service]: 'baseUrl: https://desk.invalid/api/' }],
+  [
+    'renaming a path parameter of a banned operation',
+    BANNED,
+    {
+      ...BANNED,
+      ...api(({ paths }) => {
+        paths['/tickets/{id}/{piece}'] = paths['/tickets/{id}/{part}'];
+        paths['/tickets/{id}/{piece}'].post.parameters[1].name = 'piece';
+        delete paths['/tickets/{id}/{part}'];
+      }),
+    },
+  ],
   ['reformatting', {}, { [read]: '{}', [write]: '{}', [contract]: '{}', [OPENAPI]: '{}' }],
   ['an operation that no tool uses', {}, api(({ paths }) => delete paths['/tickets/{id}'].delete)],
   ['a schema that no tool reaches', {}, api(({ components }) => (components.schemas.Unused.type = 'integer'))],
@@ -48,6 +62,15 @@ test('a shared schema counts at every tool that reaches it, under any name', () 
     'add_reply: new output field `constructor`',
     'get_ticket: new output field `constructor`',
   ]);
+});
+
+test("an edit of the description that frees an adapter's client from a pin is a widening", () => {
+  const pinned = { ...adapter(1), [contract]: 'pin: { tag: bot }' };
+  const tagged = api(({ paths }) => (paths['/tickets/{id}'].delete.parameters = [{ name: 'tag', in: 'query' }]));
+  expect(between({ ...pinned, ...tagged }, pinned).widenings.map(({ message }) => message)).toEqual([
+    'the pin of `tag` no longer binds its client at `DELETE /tickets/{id} query.tag`',
+  ]);
+  expect(verdict(pinned, { ...pinned, ...tagged })).toBe('none');
 });
 
 test('showing the whole reply is a widening even when the description is silent', () => {

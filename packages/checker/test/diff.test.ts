@@ -11,6 +11,11 @@ const key = (kind) => ({ [write]: `idempotency: ${kind}` });
 const object = (properties, more) => text({ type: 'object', properties, ...more });
 const HEADER = '{ header: Idempotency-Key }';
 const OTHER = '{ format: 1, contract: other, version: 1.0.0, purpose: Nothing yet., allow: {} }';
+const SPARE = {
+  [contract]: `${allow()}  peek_ticket: { effect: read, version: 1 }`,
+  'contracts/desk/tools/peek_ticket.yaml':
+    '{ format: 1, tool: peek_ticket, version: 1.0.0, allowedBy: [support], summary: Peek., effect: read, http: getTicket }',
+};
 
 // Each row is read both ways: from the first state to the second, then back.
 test.each([
@@ -234,7 +239,18 @@ test.each([
   ['the command', {}, { [read]: 'command: cases show' }, 'major name-changed'],
   ['the timeout', {}, { [read]: 'timeout: 9s' }, 'minor policy-changed'],
   ['EMPTY', {}, { [read]: 'failures: [EMPTY, TIMEOUT, FORBIDDEN, NOT_FOUND, DOWNSTREAM]' }, 'major failures-changed'],
-  ['an envelope', {}, { [service]: 'envelope: { code: id, success: [0] }' }, 'major unclassified'],
+  ['an envelope', {}, { [service]: 'envelope: { code: id, success: [0] }' }, 'major envelope-changed'],
+  [
+    "an envelope's data, where the description is silent",
+    ...['data: data.public', 'data: data'].map((data) => ({
+      ...api(({ components }) => (components.schemas.Ticket = {})),
+      [service]: `envelope: { code: id, success: [0], ${data} }`,
+    })),
+    'major +envelope-changed',
+  ],
+  ['a fallback', SPARE, { ...SPARE, [read]: 'fallback: peek_ticket' }, 'minor +fallback-changed'],
+  ['the experimental mark', {}, { [contract]: 'experimental: true' }, 'major unclassified'],
+  ['a default, to none', input('text: {}, tag: { default: a }'), input('text: {}, tag: {}'), 'major default-changed'],
   ['a summary', {}, { [read]: 'summary: Fetch one ticket.' }, 'patch wording'],
   ['a sentence', {}, { [contract]: (data) => (data.say.TIMEOUT = 'Too slow.') }, 'patch wording'],
   [

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { check, printable, renderText } from '@toolcharter/checker';
-import { changesetText, entriesToAccept, type Release, withVersion } from '@toolcharter/checker/diff';
+import { changesetText, entriesToAccept, packagesUnder, type Release, withVersion } from '@toolcharter/checker/diff';
 import type { Files } from '@toolcharter/compiler';
 import { digestOf } from '@toolcharter/runtime';
 import { compileFolder, today } from '../admitted.ts';
@@ -12,6 +12,8 @@ import { releaseOf } from '../gate/release.ts';
 
 /** The first is what this command leaves behind after a new major; neither changes what the diff says. */
 const TOLERATED = ['version-mismatch', 'past-sunset'];
+
+const PLACEHOLDER = '@example';
 
 interface Edit {
   file: string;
@@ -27,7 +29,7 @@ function plan({ diff, raises, packages, added, changesetFolder }: Release, commi
   }));
   if (diff.bump === 'none') return edits;
   const earlier = added.find(({ file }) => path.posix.basename(file).startsWith('toolcharter-'));
-  const text = changesetText(diff, packages, earlier);
+  const text = changesetText(diff, packages ?? packagesUnder(PLACEHOLDER), earlier);
   // Named by what it says, so that two branches do not choose one name.
   const file = earlier?.file ?? `${changesetFolder}/toolcharter-${digestOf([commit, text]).slice(0, 10)}.md`;
   return files.read(file)?.replaceAll('\r\n', '\n') === text
@@ -50,6 +52,11 @@ export default {
 
     const release = releaseOf(now, ref, fork, host);
     const edits = plan(release, fork.commit, now.files);
+    if (!release.packages && release.diff.bump !== 'none') {
+      host.stderr.write(
+        `"${dir}" is not a package yet, so "${PLACEHOLDER}" stands for your scope. "toolcharter init" makes the packages.\n`,
+      );
+    }
     const dry = switches.has('dry-run');
     const say = (line: string): unknown => host.stdout.write(`${printable(line)}\n`);
     for (const { file, text, what } of edits) {

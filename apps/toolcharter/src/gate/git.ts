@@ -46,6 +46,11 @@ export function mergeBase(ref: string, dir: string, host: Host): MergeBase {
   const [top = '', shallow] = found.text.split(/\r?\n/);
   const base = git(['merge-base', '--end-of-options', ref, 'HEAD'], top, host);
   if (base.ok) return { commit: base.text, top };
+  if (/^(\/|\.\.?(\/|$))/.test(ref) || fs.existsSync(path.resolve(host.cwd, ref, 'contracts'))) {
+    throw new CommandError(
+      `"${ref}" is a path, not a branch, tag or commit. Only "toolcharter diff" takes a folder, and one that holds contracts.`,
+    );
+  }
   if (shallow === 'true') {
     throw new CommandError(
       `This clone is shallow, and does not reach the commit where this branch left "${ref}". Run:\n  ${fetchFor(ref, true)}\n` +

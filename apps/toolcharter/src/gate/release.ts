@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { diff, packagesUnder, parseChangeset, type Release, raisesFor, teamPackages } from '@toolcharter/checker/diff';
+import { diff, parseChangeset, type Release, raisesFor, teamPackages } from '@toolcharter/checker/diff';
 import type { Compilation } from '@toolcharter/compiler';
 import type { Host } from '../command.ts';
 import { compileBase } from './base.ts';
@@ -34,14 +34,7 @@ export function releaseOf(now: Compilation, ref: string, fork: MergeBase, host: 
     )
     .map((file) => parseChangeset(file, files.read(file) ?? ''));
 
-  let packages = teamPackages(now, changesetFolder);
-  if (!packages) {
-    packages = packagesUnder('@team');
-    if (changes.bump !== 'none')
-      host.stderr.write(
-        `"${dir}" is not a package yet, so "@team" stands for your scope. "toolcharter init" makes the packages.\n`,
-      );
-  }
+  const packages = teamPackages(now, changesetFolder);
   const remedy = `toolcharter change --base ${shellWord(ref)}${dir === 'contracts' ? '' : ` --dir ${shellWord(dir)}`}`;
   return { diff: changes, raises: raisesFor(changes, base, now), packages, added, changesetFolder, remedy };
 }

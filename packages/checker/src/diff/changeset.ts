@@ -22,8 +22,8 @@ export function parseChangeset(file: string, text: string): Changeset {
   return { file, releases: new Map(releases), summary };
 }
 
-/** The level at which a changeset releases a fixed group: naming any one member moves them all. */
-export function levelOf({ releases }: Changeset, packages: string[]): Level {
+/** The level at which a changeset releases a fixed group: any one member moves them all. With no group, any package counts. */
+export function levelOf({ releases }: Changeset, packages = [...releases.keys()]): Level {
   return highest(packages.map((name) => releases.get(name) ?? 'none'));
 }
 
@@ -39,18 +39,20 @@ export function unnamed({ widenings }: Diff, changesets: Changeset[]): Change[] 
   });
 }
 
-const HEADLINE = /^A (patch|minor|major) release: [\d,]+ changes?, .* widenings?\.$/;
-const TITLE = /^\*\*(Widenings|Breaking changes|Other changes)\*\*$/;
-const ITEM = /^[-*] (`[^`]+` in )?`[^`]+`: /;
+const HEADLINE = /^A (patch|minor|major) release: [\d,]+ changes?, .* widenings?\.$/gm;
+/** A title of ours with its list, whose lines a formatter may have wrapped. */
+const SECTION =
+  /^\*\*(Widenings|Breaking changes|Other changes)\*\*\n+([-*] (`[^`]+` in )?`[^`]+`:.*\n?( +\S.*\n?)*)*/gm;
 
 /** The changeset for a diff. From an earlier one it keeps what people added: text, other packages and a higher level. */
 export function changesetText(diff: Diff, packages: string[], earlier?: Changeset): string {
   const level = highest([diff.bump, earlier ? levelOf(earlier, packages) : 'none']);
   const releases = new Map([...(earlier?.releases ?? []), ...packages.map((name) => [name, level] as const)]);
   const front = [...releases].map(([name, each]) => `${JSON.stringify(name)}: ${each}\n`).join('');
-  const added = (earlier?.summary.split(/\r?\n/) ?? [])
-    .filter((line) => ![HEADLINE, TITLE, ITEM].some((ours) => ours.test(line)))
-    .join('\n')
+  const added = (earlier?.summary ?? '')
+    .replaceAll('\r\n', '\n')
+    .replace(HEADLINE, '')
+    .replace(SECTION, '')
     .replace(/\n{3,}/g, '\n\n')
     .trim();
   const sections = sectionsOf(diff).map(

@@ -1,22 +1,26 @@
 import { type Contract, own, type Reason } from '@toolcharter/runtime';
+import { shapeOf } from '../project.ts';
 import { code, type Evaluator, keysOf, type Note, unclassified } from './change.ts';
 import { pinNotes } from './inputs.ts';
 import type { ContractPair } from './pairs.ts';
 
-function bansOf({ never }: Contract): string[] {
-  const operations = never.operations.map(
-    ({ service, method, path }) => `${code(`${method} ${path}`)} of ${code(service)}`,
-  );
-  return never.writes ? ['writes', ...operations] : operations;
+/** Each ban in words, by what it matches, so that renaming a path parameter is no change. */
+function bansOf({ never }: Contract): Map<string, string> {
+  const bans = new Map(never.writes ? [['writes', 'writes']] : []);
+  for (const { service, method, path } of never.operations) {
+    bans.set(`${service} ${method} ${shapeOf(path)}`, `${code(`${method} ${path}`)} of ${code(service)}`);
+  }
+  return bans;
 }
 
 function* never({ before, after }: ContractPair): Iterable<Note> {
   const [was, is] = [bansOf(before), bansOf(after)];
-  for (const ban of was.filter((each) => !is.includes(each))) {
-    yield { kind: 'never-removed', level: 'minor', widens: true, message: `no longer rules out ${ban}` };
+  for (const [key, ban] of was) {
+    if (!is.has(key))
+      yield { kind: 'never-removed', level: 'minor', widens: true, message: `no longer rules out ${ban}` };
   }
-  for (const ban of is.filter((each) => !was.includes(each))) {
-    yield { kind: 'never-added', level: 'minor', message: `now rules out ${ban}` };
+  for (const [key, ban] of is) {
+    if (!was.has(key)) yield { kind: 'never-added', level: 'minor', message: `now rules out ${ban}` };
   }
 }
 

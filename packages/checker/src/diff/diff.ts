@@ -34,13 +34,6 @@ function evaluate<Pair>(evaluators: Evaluator<Pair>[], pair: Pair): Note[] {
   return [...new Map(evaluators.flatMap((each) => [...each(pair)]).map((note) => [note.message, note])).values()];
 }
 
-// A version that was raised for a reason is not news, and listing it would make `change` differ on its second run.
-function orVersion<Found extends Note>(notes: Found[], before: string, after: string): (Found | Note)[] {
-  if (notes.length > 0 || before === after) return notes;
-  const level = Number.parseInt(before, 10) === Number.parseInt(after, 10) ? 'patch' : 'major';
-  return [{ kind: 'version-changed', level, message: `the version is now ${code(after)}` }];
-}
-
 function toolAdded(tool: Tool): Note {
   const pins = tool.pins.length
     ? `, pinned to ${shown(Object.fromEntries(tool.pins.map((pin) => [pin.name, pin.value])))}`
@@ -58,7 +51,7 @@ function toolNotes({ base, now, compare, untouched }: Sides, contract: string, b
       const pins = data.contract === contract ? keysOf(data.pin, own(data.allow, after.name)?.pin) : [];
       return pins.some((pin) => [name, wireName, `${place}.${wireName}`].includes(pin));
     });
-  return orVersion(evaluate(TOOL_EVALUATORS, { before, after, compare, contractPins }), before.version, after.version);
+  return evaluate(TOOL_EVALUATORS, { before, after, compare, contractPins });
 }
 
 function serviceNotes({ base, now }: Sides, was: Contract, is: Contract): Note[] {
@@ -79,8 +72,33 @@ function contractNotes(sides: Sides, name: string): (Note & { tool?: string })[]
       toolNotes(sides, name, own(before?.tools, tool), own(after.tools, tool)).map((note) => ({ ...note, tool })),
     );
   if (!before) return [{ kind: 'contract-added', level: 'minor', widens: true, message: 'new contract' }, ...tools];
-  const notes = [...evaluate(CONTRACT_EVALUATORS, { before, after }), ...serviceNotes(sides, before, after), ...tools];
-  return orVersion(notes, before.version, after.version);
+  return [...evaluate(CONTRACT_EVALUATORS, { before, after }), ...serviceNotes(sides, before, after), ...tools];
+}
+
+function versionNotes(before: { version: string }, after: { version: string }): Note[] {
+  if (before.version === after.version) return [];
+  const level = Number.parseInt(before.version, 10) === Number.parseInt(after.version, 10) ? 'patch' : 'major';
+  return [{ kind: 'version-changed', level, message: `the version is now ${code(after.version)}` }];
+}
+
+// A version that was raised for a reason is not news, and listing it would make `change` differ on its second run.
+// The reason may show in another contract alone, as when this one pins the input that changed.
+function bareVersions({ base, now }: Sides, changes: Change[]): Change[] {
+  const changedTools = new Set(changes.map(({ tool }) => tool));
+  const changedContracts = new Set(changes.map(({ contract }) => contract));
+  return Object.entries(now.manifest.contracts).flatMap(([contract, after]) => {
+    const before = own(base.manifest.contracts, contract);
+    if (!before) return [];
+    const tools = Object.values(after.tools);
+    const ofTools = tools
+      .filter(({ name }) => !changedTools.has(name))
+      .flatMap((is) =>
+        versionNotes(own(before.tools, is.name) ?? is, is).map((note) => ({ contract, tool: is.name, ...note })),
+      );
+    const explained =
+      ofTools.length > 0 || changedContracts.has(contract) || tools.some(({ name }) => changedTools.has(name));
+    return explained ? ofTools : versionNotes(before, after).map((note) => ({ contract, ...note }));
+  });
 }
 
 /** Compares two manifests: what breaks callers, and apart from that, what lets an agent do more. */
@@ -91,9 +109,10 @@ export function diff(base: Side, now: Side): Diff {
     compare: schemaComparer(base.manifest, now.manifest),
     untouched: untouchedTest(base.manifest, now.manifest),
   };
-  const changes = keysOf(base.manifest.contracts, now.manifest.contracts)
+  const real = keysOf(base.manifest.contracts, now.manifest.contracts)
     .sort()
     .flatMap((contract) => contractNotes(sides, contract).map((note) => ({ contract, ...note })));
+  const changes = [...real, ...bareVersions(sides, real)];
   return {
     bump: highest(changes.map(({ level }) => level)),
     changes,

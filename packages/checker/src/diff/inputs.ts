@@ -59,7 +59,7 @@ function* addedOrRemoved({ before, after, contractPins }: ToolPair): Iterable<No
 
 function* accepted(pair: ToolPair): Iterable<Note> {
   const { before, after, compare } = pair;
-  for (const [{ name }, input] of kept(pair)) {
+  for (const [earlier, { name, default: fallback }] of kept(pair)) {
     const required = isRequired(after, name);
     if (required !== isRequired(before, name)) {
       const detail = `it is now ${required ? 'required' : 'optional'}`;
@@ -67,7 +67,7 @@ function* accepted(pair: ToolPair): Iterable<Note> {
     }
     const [was = {}, is = {}] = [before, after].map((tool) => own(tool.inputSchema.properties, name));
     // The schema repeats the input's own default, which has its own note.
-    const repeated = input.default === undefined ? is : { ...is, default: was.default };
+    const repeated = earlier.default === undefined && fallback === undefined ? is : { ...is, default: was.default };
     for (const difference of compare(was, repeated)) yield noteOf(name, difference);
   }
 }

@@ -69,14 +69,23 @@ function* failures({ before, after }: ToolPair): Iterable<Note> {
 
 function* tuning({ before, after }: ToolPair): Iterable<Note> {
   const [was, is] = [before, after].map(
-    ({ timeoutMs, retry, cacheMs, fallback }): Record<string, unknown> => ({
+    ({ timeoutMs, retry, cacheMs }): Record<string, unknown> => ({
       timeout: `${timeoutMs}ms`,
       retry: retry.times === 0 ? 'never' : { times: retry.times, on: retry.on.toSorted() },
       cache: cacheMs && `${cacheMs}ms`,
-      fallback,
     }),
   );
   for (const note of unclassified(was ?? {}, is ?? {}, [])) yield { ...note, kind: 'policy-changed', level: 'minor' };
+}
+
+function* fallback({ before: { fallback: was }, after: { fallback: is } }: ToolPair): Iterable<Note> {
+  if (was === is) return;
+  yield {
+    kind: 'fallback-changed',
+    level: 'minor',
+    widens: is !== undefined,
+    message: `its fallback ${moved(was, is)}`,
+  };
 }
 
 function* deprecation({ before: { deprecated: was }, after: { deprecated: is } }: ToolPair): Iterable<Note> {
@@ -100,20 +109,29 @@ function* names({ before, after }: ToolPair): Iterable<Note> {
 }
 
 const CLASSIFIED: (keyof Tool)[] = [
-  ...([
-    'version',
-    'service',
-    'binding',
-    'inputs',
-    'inputSchema',
-    'pins',
-    'output',
-    'effect',
-    'confirm',
-    'because',
-  ] as const),
-  ...(['idempotency', 'destructive', 'failures', 'timeoutMs', 'retry', 'cacheMs', 'fallback', 'deprecated'] as const),
-  ...(['summary', 'description', 'preview', 'method', 'command'] as const),
+  'version',
+  'service',
+  'binding',
+  'inputs',
+  'inputSchema',
+  'pins',
+  'output',
+  'effect',
+  'confirm',
+  'because',
+  'idempotency',
+  'destructive',
+  'failures',
+  'timeoutMs',
+  'retry',
+  'cacheMs',
+  'fallback',
+  'deprecated',
+  'summary',
+  'description',
+  'preview',
+  'method',
+  'command',
 ];
 
 /** Everything about a tool but its inputs, its output and its binding. */
@@ -124,6 +142,7 @@ export const POLICY_EVALUATORS: Evaluator<ToolPair>[] = [
   destructive,
   failures,
   tuning,
+  fallback,
   deprecation,
   names,
   wording,

@@ -9,8 +9,8 @@ import type { Raise } from './versions.ts';
 export interface Release {
   diff: Diff;
   raises: Raise[];
-  /** The team's fixed group. */
-  packages: string[];
+  /** The team's fixed group, unless the repository has no packages yet. */
+  packages?: string[];
   /** The changesets that the branch adds. */
   added: Changeset[];
   /** Where a finding about a missing changeset points. */
@@ -38,7 +38,7 @@ export function releaseFindings({ diff, raises, packages, added, changesetFolder
   if (level === 'none') {
     complain(
       'missing-changeset',
-      `This is a ${diff.bump} change, but the branch adds no changeset for ${packages.join(', ')}.`,
+      `This is a ${diff.bump} change, but the branch adds no changeset${packages ? ` for ${packages.join(', ')}` : ''}.`,
     );
     return findings;
   }

@@ -3,7 +3,7 @@ import { code, type Evaluator, moved, type Note, same, unclassified } from './ch
 import type { ServicePair } from './pairs.ts';
 
 function* address({ before, after }: ServicePair): Iterable<Note> {
-  if (before.baseUrl === after.baseUrl) return;
+  if (before.baseUrl?.replace(/\/$/, '') === after.baseUrl?.replace(/\/$/, '')) return;
   const message = `the address of ${code(after.name)} ${moved(before.baseUrl, after.baseUrl)}`;
   yield { kind: 'address-changed', level: 'major', widens: true, message };
 }
@@ -30,6 +30,14 @@ function* errorField({ before, after }: ServicePair): Iterable<Note> {
   yield { kind: 'error-field-changed', level: shows ? 'minor' : 'major', widens: shows, message };
 }
 
+// A description may say nothing about a reply, so another part of it can show fields that no schema names.
+function* envelope({ before, after }: ServicePair): Iterable<Note> {
+  if (same(before.envelope, after.envelope)) return;
+  const widens = before.envelope?.data !== undefined && before.envelope.data !== after.envelope?.data;
+  const message = `the envelope of ${code(after.name)} ${moved(before.envelope, after.envelope)}`;
+  yield { kind: 'envelope-changed', level: 'major', widens, message };
+}
+
 function* rest({ before, after }: ServicePair): Iterable<Note> {
   for (const note of unclassified(before.limits, after.limits, [], `${after.name}.limits.`)) {
     yield { ...note, kind: 'policy-changed', level: 'minor' };
@@ -40,10 +48,10 @@ function* rest({ before, after }: ServicePair): Iterable<Note> {
   yield* unclassified(
     before,
     after,
-    ['baseUrl', 'auth', 'security', 'errorField', 'limits', 'health'],
+    ['baseUrl', 'auth', 'security', 'errorField', 'envelope', 'limits', 'health'],
     `${after.name}.`,
   );
 }
 
 /** A service, as far as one contract's tools use it. */
-export const SERVICE_EVALUATORS: Evaluator<ServicePair>[] = [address, credentials, errorField, rest];
+export const SERVICE_EVALUATORS: Evaluator<ServicePair>[] = [address, credentials, errorField, envelope, rest];

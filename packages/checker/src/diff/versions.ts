@@ -1,4 +1,5 @@
 import type { Compilation, SourceFile } from '@toolcharter/compiler';
+import { own } from '@toolcharter/runtime';
 import { isNode, parseDocument } from 'yaml';
 import { type Change, highest, type Level } from './change.ts';
 import type { Diff } from './diff.ts';
@@ -46,10 +47,15 @@ export function raisesFor({ changes }: Diff, base: Compilation, now: Compilation
   const levels = {
     tool: levelsBy(real.filter(ofSpec), 'tool'),
     contract: levelsBy(
-      real.filter((each) => !ofSpec(each) || each.level === 'major'),
+      real.filter((each) => !ofSpec(each)),
       'contract',
     ),
   };
+  for (const { name, tools } of Object.values(now.manifest.contracts)) {
+    const had = own(base.manifest.contracts, name)?.tools;
+    const accepts = Object.keys(tools).some((tool) => own(had, tool) && levels.tool.get(tool) === 'major');
+    if (accepts) levels.contract.set(name, 'major');
+  }
   const versioned = ({ tools, contracts }: Compilation): Omit<Raise, 'level' | 'to'>[] => [
     ...tools.map((source) => ({
       what: 'tool' as const,

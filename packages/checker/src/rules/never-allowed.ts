@@ -1,10 +1,7 @@
 import type { ToolFile } from '@toolcharter/compiler';
 import { own } from '@toolcharter/runtime';
-import { type Entry, type Project, stepsOf } from '../project.ts';
+import { type Entry, type Project, shapeOf, stepsOf } from '../project.ts';
 import { allow, type Rule, SAMPLE } from '../rule.ts';
-
-// The names of path parameters do not tell operations apart, and neither does a closing slash.
-const shapeOf = (path: string): string => path.replace(/\{[^}]*\}/g, '{}').replace(/(.)\/$/, '$1');
 
 /** The operation under `never` that a Tool Spec reaches, also by a pinned path or a second service at one address. */
 function forbidden(project: Project, { contract }: Entry, spec: ToolFile): string | undefined {
