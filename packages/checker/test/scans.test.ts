@@ -102,6 +102,8 @@ describe('unknown-name', () => {
     ['Then `delete_ticket`.', 'There is no tool "delete_ticket".'],
     ['Call escalate_case when stuck.', 'There is no tool "escalate_case".'],
     ['Use the `escalate_case` tool.', 'There is no tool "escalate_case".'],
+    ['Use `escalate_case` to get help.', 'There is no tool "escalate_case".'],
+    ['Call `get_ticket`, `add_reply` and `escalate_case`.', 'There is no tool "escalate_case".'],
     ['Use `add_replies`.', 'There is no tool "add_replies". Did you mean "add_reply"?'],
   ])('%s', async (text, message) => {
     expect(await scan(text)).toMatchObject([
@@ -113,6 +115,7 @@ describe('unknown-name', () => {
     'Call `get_ticket`, then add_reply(text).',
     'Take a peek at the `due_date`, `has_more` and `created_at`; stay `read_only`.',
     'See docs/get_started.md, get_started.md, https://example.com/list_all and {{ list_name }}.',
+    'Call `get_ticket` and `due_date` is there. Use `needs_triage` as the label.',
     'Write names in snake_case, such as `customer_name`.',
     '```python\ndef get_user(): pass\n```',
   ])('leaves alone: %s', async (text) => {

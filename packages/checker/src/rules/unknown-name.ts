@@ -7,7 +7,8 @@ import { type Mention, mentionsIn } from '../scan/mentions.ts';
 import { positionIn } from '../scan/source.ts';
 
 const PROMPTS = { [SAMPLE.contract]: lines('prompts: [prompts/support.md]') };
-const VERB_FIRST = /^(get|list|read|fetch|find|search|create|add|update|edit|delete|remove|close|merge|send|cancel)_/;
+const VERB_FIRST =
+  /^(get|list|read|fetch|find|search|create|add|update|edit|delete|remove|close|merge|send|cancel|approve|reject|assign|submit|publish|reopen)_/;
 const FIELD_LAST = /_(at|by|id|ids|only|time|date|count|url|type|name|mode|status|size|limit|key|token|query)$/;
 /** Names that the fronts and the envelope bring with them. */
 const BUILT_IN = [
