@@ -99,10 +99,10 @@ async function drillTool(setting: Setting, tool: Tool): Promise<Drill[]> {
   return drills;
 }
 
-function loadedOnce(load: () => Promise<Adapter>, port: number): () => Promise<Adapter> {
+function loadedOnce(load: () => Promise<Adapter>): () => Promise<Adapter> {
   let loading: Promise<Adapter> | undefined;
   return () => {
-    loading ??= fenced(port, load);
+    loading ??= fenced(load);
     return loading;
   };
 }
@@ -114,7 +114,7 @@ function loadedOnce(load: () => Promise<Adapter>, port: number): () => Promise<A
 export async function drill(manifest: Manifest, options: DrillOptions = {}): Promise<Drill[]> {
   const upstream = await startUpstream();
   const adapters = Object.fromEntries(
-    Object.entries(options.adapters ?? {}).map(([name, load]) => [name, loadedOnce(load, upstream.port)]),
+    Object.entries(options.adapters ?? {}).map(([name, load]) => [name, loadedOnce(load)]),
   );
   const work = Object.keys(manifest.contracts).flatMap((name) => {
     const setting = {

@@ -12,7 +12,7 @@ import {
   type ToolboxOptions,
   type WireRequest,
 } from '@toolcharter/runtime';
-import { fenced } from './fence.ts';
+import { fenced, unfenced } from './fence.ts';
 import { catalogFor, OTHER_TOOL } from './stage.ts';
 import { UPSTREAM_TEXT, type Upstream } from './upstream.ts';
 
@@ -76,7 +76,7 @@ export async function perform(
         return inject === 'EMPTY' && each.effect === 'read' ? null : failAs(inject, context.signal);
       }
       const adapter = await own(setting.adapters, each.name)?.();
-      return fenced(upstream.port, () => adapter?.(values, context));
+      return fenced(() => adapter?.(values, context));
     };
   // The tool, and whatever it can lead to.
   const involved = new Map([[tool.name, tool]]);
@@ -106,7 +106,7 @@ export async function perform(
       send(request, deadline, limit) {
         seen.injected++;
         if (!request.headers[OTHER_TOOL]) seen.requests.push(request);
-        return send(request, deadline, limit);
+        return unfenced(() => send(request, deadline, limit));
       },
       close() {},
     },

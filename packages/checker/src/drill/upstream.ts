@@ -43,7 +43,6 @@ function answer(request: IncomingMessage, response: ServerResponse): void {
 /** A loopback server that fails on request. */
 export interface Upstream {
   origin: string;
-  port: number;
   /** Sends here whatever address a request names, and has it fail so. `form` is that of a refusal's body. */
   failing(reason: Reason, form: 'json' | 'html'): Transport['send'];
   close(): Promise<void>;
@@ -60,7 +59,6 @@ export async function startUpstream(): Promise<Upstream> {
   const transport = createTransport({});
   return {
     origin,
-    port,
     failing: (reason, form) => (request, deadline, limit) =>
       transport.send(
         { ...request, origin, headers: { ...request.headers, [INJECT]: `${reason} ${form}` } },
