@@ -123,6 +123,18 @@ test("an adapter's digest follows its code and its relative imports, and not lin
   expect(digest({ 'lib/index.ts': 'one\r\n', 'lib/other.ts': 'two' })).toBe(digest({}));
 });
 
+test("an adapter's digest follows the packages that it imports, and not what a build or an install leaves", () => {
+  const adapter = 'packages/sdk/adapters/a.ts';
+  const code = "import type { A } from '../generated/a.js';\nimport 'p/q';\nimport(/* lazy */ './b.js');";
+  const digest = (more) =>
+    compileOne({}, { tool: { http: undefined, adapter }, files: { [adapter]: code, ...more } }).tool.binding.digest;
+  const declaring = (name) => ({ 'package.json': `{"dependencies":{"${name}":"2.0.0"}}` });
+  const built = { 'packages/sdk/generated/a.js': '1', 'node_modules/p/package.json': '{"version":"1.0.0"}' };
+  expect(digest({ ...built, ...declaring('other') })).toBe(digest({}));
+  expect(digest(declaring('p'))).not.toBe(digest({}));
+  expect(digest({ 'packages/sdk/adapters/b.tsx': '1' })).not.toBe(digest({}));
+});
+
 test("a packaged adapter's digest is its declared version", () => {
   const files = { 'packages/sdk/package.json': '{"dependencies":{"@a/b":"1.2.3"}}' };
   const { tool } = compileOne({}, { tool: { http: undefined, adapter: { package: '@a/b/search' } }, files });

@@ -168,7 +168,14 @@ export interface Output {
 }
 
 /** `page`, `offset`, `cursor` and `size` are wire names; the runtime sets them, so they are not inputs. */
-export type Paging = { size?: string /** What to send as `size`. */; pageSize?: number; in: 'query' | 'body' } & (
+export type Paging = {
+  size?: string;
+  /** What to send as `size`. */
+  pageSize?: number;
+  /** The page or offset of the first request, where the operation requires one. */
+  start?: number;
+  in: 'query' | 'body';
+} & (
   | { style: 'page'; page: string; first: number }
   | { style: 'offset'; offset: string }
   | { style: 'cursor'; cursor: string /** Dotted path of the next cursor in the reply. */; next: string }
@@ -201,6 +208,8 @@ export interface Serialization {
   style: Style;
   explode: boolean;
   allowReserved?: true;
+  /** In Swagger, how each list inside a list is joined. */
+  itemStyle?: Style;
   /** When present the value is written as this media type, and `style` does not apply. */
   contentType?: string;
 }
@@ -246,7 +255,7 @@ export interface AdapterBinding {
   file?: string;
   package?: string;
   export: string;
-  /** Changes when the code does: a hash of the file and the local files that it imports, or the package's version. */
+  /** Changes when the code does: a hash of the file and what it imports, or the package's declared version. */
   digest: string;
   /** The tools that a composite may call. */
   uses: string[];

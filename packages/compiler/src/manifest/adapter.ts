@@ -3,9 +3,15 @@ import { posix } from 'node:path';
 import { type AdapterBinding, isObject, own, valueAt } from '@toolcharter/runtime';
 import type { Files, ToolSource } from '../sources.ts';
 
-// Also matches inside comments and strings, which can only add a file to the digest.
-const RELATIVE_IMPORT = /\b(?:from|import|require)\s*\(?\s*["'`](\.{1,2}(?:\/[^"'`\n]*)?)["'`]/g;
-const ENDINGS = ['', '.ts', '.tsx', '.mts', '.js', '.mjs', '.json', '/index.ts', '/index.js'];
+// Also matches inside comments and strings, which can only add to the digest.
+const IMPORT = /\b(?:from|import|require)(?:[\s(]|\/\*(?:[^*]|\*(?!\/))*\*\/|\/\/[^\n]*\n)*["'`]([^"'`\n]+)["'`]/g;
+const RELATIVE = /^\.\.?(\/|$)/;
+const EXTENSIONS = ['.ts', '.tsx', '.mts', '.js', '.jsx', '.mjs', '.json'];
+const ENDINGS = ['', ...EXTENSIONS, ...EXTENSIONS.map((extension) => `/index${extension}`)];
+// Adapters take their types from here. It is built and not committed, so it must not make a digest differ from the base's.
+const GENERATED = 'packages/sdk/generated/';
+
+const importsOf = (text: string): string[] => [...text.matchAll(IMPORT)].map(([, specifier = '']) => specifier);
 
 /** The text of an adapter's file and of the local files that it imports, by path from `root`. */
 export function adapterFiles(root: string, entry: string, files: Files): Map<string, string> {
@@ -15,13 +21,11 @@ export function adapterFiles(root: string, entry: string, files: Files): Map<str
     const text = files.read(posix.join(root, path));
     if (text === undefined) continue;
     texts.set(path, text);
-    for (const [, specifier = ''] of text.matchAll(RELATIVE_IMPORT)) {
+    for (const specifier of importsOf(text).filter((each) => RELATIVE.test(each))) {
       const target = posix.join(posix.dirname(path), specifier);
-      for (const candidate of [
-        ...ENDINGS.map((ending) => posix.normalize(target + ending)),
-        target.replace(/\.([cm]?)js$/, '.$1ts'),
-      ])
-        reached.add(candidate);
+      if (`${target}/`.startsWith(GENERATED)) continue;
+      for (const ending of ENDINGS) reached.add(posix.normalize(target + ending));
+      for (const source of ['.$1ts', '.tsx']) reached.add(target.replace(/\.([cm]?)jsx?$/, source));
     }
   }
   return texts;
@@ -30,8 +34,9 @@ export function adapterFiles(root: string, entry: string, files: Files): Map<str
 function codeDigest(root: string, entry: string, files: Files): string {
   const hash = createHash('sha256');
   for (const [path, text] of adapterFiles(root, entry, files)) {
+    const versions = importsOf(text).flatMap((specifier) => declaredVersion(root, specifier, files) ?? []);
     // The same code has the same digest on a checkout that has Windows line endings.
-    hash.update(`${path}\0${text.replace(/^\ufeff|\r(?=\n)/g, '')}\0`);
+    hash.update(`${path}\0${text.replace(/^\ufeff|\r(?=\n)/g, '')}\0${versions.join('\0')}`);
   }
   return `sha256:${hash.digest('hex').slice(0, 32)}`;
 }
@@ -45,20 +50,16 @@ function manifestField(path: string, field: string, files: Files): unknown {
   }
 }
 
-// The declared version comes first, because a commit has no node_modules and a diff must compare like with like.
-function packageDigest(root: string, specifier: string, files: Files): string {
-  const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? specifier;
-  const folders = [posix.join(root, 'packages/sdk'), root];
-  const declared = folders.flatMap((folder) =>
-    ['dependencies', 'devDependencies'].map((kind) => {
-      const versions = manifestField(posix.join(folder, 'package.json'), kind, files);
-      return isObject(versions) ? own(versions, name) : undefined;
-    }),
-  );
-  const installed = folders.map((folder) =>
-    manifestField(posix.join(folder, 'node_modules', name, 'package.json'), 'version', files),
-  );
-  return `${name}@${[...declared, ...installed].find((version) => typeof version === 'string') ?? 'unknown'}`;
+const packageOf = (specifier: string): string => /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? specifier;
+
+// Not the installed version, because a commit has no node_modules and a diff must compare like with like.
+function declaredVersion(root: string, specifier: string, files: Files): string | undefined {
+  return [posix.join(root, 'packages/sdk'), root]
+    .flatMap((folder) =>
+      ['dependencies', 'devDependencies'].map((kind) => manifestField(posix.join(folder, 'package.json'), kind, files)),
+    )
+    .map((versions) => (isObject(versions) ? own(versions, packageOf(specifier)) : undefined))
+    .find((version) => typeof version === 'string');
 }
 
 /** An adapter's binding. `root` is the folder that holds the contracts folder. */
@@ -73,7 +74,7 @@ export function adapterBinding(
       kind: 'adapter',
       package: adapter.package,
       export: adapter.export ?? 'default',
-      digest: packageDigest(root, adapter.package, files),
+      digest: `${packageOf(adapter.package)}@${declaredVersion(root, adapter.package, files) ?? 'undeclared'}`,
       uses,
     };
   }
