@@ -179,3 +179,10 @@ test('docs/rules.md has a row for every rule, and no other', () => {
     .filter((line) => /^\| `[a-z-]+` \| (error|warning) \|/.test(line));
   expect(rows).toEqual(rulePages().map(({ id, severity, summary }) => `| \`${id}\` | ${severity} | ${summary} |`));
 });
+
+test('one flat set of defaults is shared-policy and nothing else', async () => {
+  const findings = await findingsOf({
+    [SAMPLE.service]: 'defaults: { timeout: 3s, retry: never, failures: [TIMEOUT] }',
+  });
+  expect(findings.map(({ rule }) => rule)).toEqual(Array(3).fill('shared-policy'));
+});

@@ -61,8 +61,8 @@ export type AuthSource =
       send?: Placement;
     };
 
-/** `timeout` and `retry` outside `read` and `write` parse, so that `shared-policy` can report them. */
-export interface ServiceSource extends Omit<PolicySource, 'failures'> {
+/** A policy outside `read` and `write` parses, so that `shared-policy` can report it. */
+export interface ServiceSource extends PolicySource {
   format: 1;
   service: string;
   /** Relative to the service's folder. A service with no HTTP tool needs none. */
@@ -72,7 +72,7 @@ export interface ServiceSource extends Omit<PolicySource, 'failures'> {
   auth?: Record<string, AuthSource>;
   /** Alternatives over the keys of `auth`. Default: all of them together, else any one. */
   security?: string[][];
-  defaults?: Omit<PolicySource, 'failures'> & { read?: PolicySource; write?: PolicySource };
+  defaults?: PolicySource & { read?: PolicySource; write?: PolicySource };
   envelope?: { code: string; success: Json[]; data?: string; codes?: Record<string, Reason> };
   errorField?: string;
   limits?: { maxReplyBytes?: number; concurrency?: number; perSecond?: number };

@@ -57,18 +57,16 @@ export const incompleteSpec: Rule = {
       if (!effect || !service) continue;
       const where = `here, or under "defaults.${effect}" in ${service.file}`;
       const required = effect === 'write' ? [...ALWAYS, 'CONFLICT' as const] : ALWAYS;
-      for (const [key, example] of [
-        ['timeout', '5s'],
-        ['retry', 'never'],
-      ] as const) {
+      const examples = { timeout: '5s', retry: 'never', failures: `[${required.join(', ')}]` };
+      for (const key of ['timeout', 'retry', 'failures'] as const) {
+        // One that is set for the whole service is `shared-policy`'s to report.
         const shared = service.data[key] ?? service.data.defaults?.[key];
-        if (!policyOf(project, spec, key) && !shared) lacks(key, `Add "${key}: ${example}" ${where}.`);
+        if (!policyOf(project, spec, key) && !shared) lacks(key, `Add "${key}: ${examples[key]}" ${where}.`);
       }
 
       const failures = policyOf(project, spec, 'failures');
       const missing = required.filter((reason) => !failures?.includes(reason));
-      if (!failures) lacks('failures', `Add "failures: [${required.join(', ')}]" ${where}.`);
-      else if (missing.length) {
+      if (failures && missing.length) {
         report(spec.data.failures ? spec.at('failures') : service.at('defaults', effect, 'failures'), {
           tool,
           message: `"${tool}" does not declare ${missing.join(', ')}, which every ${effect} can end with.`,

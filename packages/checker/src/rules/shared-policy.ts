@@ -27,7 +27,7 @@ export const sharedPolicy: Rule = {
   check({ compilation }, report) {
     for (const service of compilation.services) {
       const { data } = service;
-      for (const key of ['timeout', 'retry'] as const) {
+      for (const key of ['timeout', 'retry', 'failures'] as const) {
         for (const path of [data[key] && [key], data.defaults?.[key] && ['defaults', key]]) {
           if (!path) continue;
           report(service.at(...path), {

@@ -70,7 +70,11 @@ const scheme = {
 
 // These parse, so that the rule `shared-policy` can say what is wrong with them.
 const shared = { deprecationMessage: 'Set this under defaults.read and defaults.write instead.' };
-const sharedPolicy = { timeout: { ...timeout, ...shared }, retry: { ...retry, ...shared } };
+const sharedPolicy = {
+  timeout: { ...timeout, ...shared },
+  retry: { ...retry, ...shared },
+  failures: { ...failures, ...shared },
+};
 const policy = (kind: string): FormatSchema =>
   record(`For every ${kind} whose Tool Spec does not say.`, { timeout, retry, failures });
 
