@@ -35,6 +35,9 @@ export const BUILT_IN_COMMANDS: readonly string[] = ['auth', 'completion', 'help
 /** What agent tools apply where a Tool Spec states no `maxItems` or `maxBytes`. */
 export const AGENT_LIMITS = { maxItems: 20, maxBytes: 32_768 } as const;
 
+/** The characters that a marker adds to the text of its field. */
+export const MARKER_LENGTH = 55;
+
 /** An upload: text as it is, or bytes. Never a path, so that a model cannot name a file to read. */
 export type FileInput = string | { base64: string; filename?: string; contentType?: string };
 

@@ -1,6 +1,6 @@
 import { pages } from '@toolcharter/runtime';
 import { describe, expect, test } from 'vitest';
-import { rig, serve } from './rig.ts';
+import { rig, SECRET, serve } from './rig.ts';
 
 const ITEMS = Array.from({ length: 47 }, (_, id) => ({ id, name: `项目 ${id}` }));
 const CAP = 6;
@@ -55,16 +55,20 @@ describe.each(Object.entries(STYLES))('%s paging', (_, [spec, handler]) => {
     expect(envelopes.map(({ meta }) => meta.has_more)).toEqual(
       envelopes.map((_, index) => index < envelopes.length - 1),
     );
+    expect(envelopes.at(-1).data).not.toEqual([]);
     if (limits.maxItems && !limits.maxBytes) expect(envelopes).toHaveLength(Math.ceil(ITEMS.length / limits.maxItems));
     for (const { data } of envelopes)
       expect(Buffer.byteLength(JSON.stringify(data))).toBeLessThanOrEqual(limits.maxBytes ?? Infinity);
   });
 });
 
-test('a server that ignores the page number gives its items once', async () => {
-  const { toolbox } = await rig({ list: { ...STYLES.page[0], output: { maxItems: 20 } } }, () => ITEMS.slice(0, 5));
-  expect(await toolbox.call('list')).toMatchObject({ data: ITEMS.slice(0, 5), meta: { has_more: false } });
-});
+test.for([{}, { maxItems: 20 }])(
+  'a server that ignores the page number gives its items once, with %j',
+  async (output) => {
+    const { toolbox } = await rig({ list: { ...STYLES.page[0], output } }, () => ITEMS.slice(0, 5));
+    expect(await toolbox.call('list')).toMatchObject({ data: ITEMS.slice(0, 5), meta: { has_more: false } });
+  },
+);
 
 test('a link to another origin is not followed', async () => {
   const other = await serve(() => []);
@@ -123,4 +127,69 @@ test('a large object is cut along its list, and a value that cannot be comes as 
   expect((await all(toolbox, 'read')).flatMap(({ data }) => data.items)).toEqual(ITEMS);
   const pieces = (await all(toolbox, 'read', { q: 'huge' })).map(({ data }) => data);
   expect([pieces[0], JSON.parse(pieces.slice(1, -1).join('')), pieces.at(-1)]).toEqual([[ITEMS[0]], huge, [ITEMS[1]]]);
+});
+
+test.for([
+  [{ schema: { type: 'integer', maximum: 50 } }, 80, '50'],
+  [{ schema: { type: 'integer', exclusiveMaximum: 50 } }, 80, '49'],
+  [{ schema: { type: 'integer', minimum: 10 } }, 3, '10'],
+  [{ schema: { type: 'integer', enum: [10, 25, 50] } }, 20, '25'],
+  [{}, 500, '100'],
+  [{}, undefined, undefined],
+  [{ required: true }, undefined, '100'],
+])('a size parameter like %j, with maxItems %s, is sent as %s', async ([parameter, maxItems, sent]) => {
+  const edit = ({ get }) => Object.assign(get.parameters[3], parameter);
+  const { toolbox, requests } = await rig({ list: { ...STYLES.page[0], output: { maxItems } } }, () => [], { edit });
+  await toolbox.call('list');
+  expect(requests[0].query.limit).toBe(sent);
+});
+
+test.for([
+  ['page', 0, '1'],
+  ['offset', 1, '0'],
+])('a required %s is sent with the first request', async ([style, index, sent]) => {
+  const edit = ({ get }) => Object.assign(get.parameters[index], { required: true });
+  const { toolbox, requests } = await rig({ list: STYLES[style][0] }, STYLES[style][1], { edit });
+  expect((await all(toolbox, 'list')).flatMap(({ data }) => data)).toEqual(ITEMS);
+  expect(requests[0].query[style]).toBe(sent);
+});
+
+test('a page without its list does not end the paging, and a longer list beside it is not taken for it', async () => {
+  const replies = { first: { next: 'second' }, second: { facets: [1, 2, 3], items: [ITEMS[0]] } };
+  const { toolbox } = await rig(
+    { list: { paging: STYLES.cursor[0].paging, output: { fields: { id: 'id' }, maxItems: 20 } } },
+    ({ query }) => replies[query.cursor ?? 'first'],
+  );
+  expect((await toolbox.call('list')).data).toEqual([{ id: 0 }]);
+});
+
+test('a credential that a link repeats stays out of the position', async () => {
+  const service = { auth: { key: { type: 'apiKey', in: 'query', name: 'token' } } };
+  const handler = linking((from) => `/items?token=${SECRET}&after=${from}`);
+  const { toolbox } = await rig({ list: STYLES.link[0] }, handler, { service });
+  const envelopes = await all(toolbox, 'list');
+  expect(envelopes.flatMap(({ data }) => data)).toEqual(ITEMS);
+  expect(Buffer.from(envelopes[0].meta.next, 'base64url').toString()).not.toContain(SECRET);
+});
+
+test.for(['', '&q=other'])('a pin is sent with a link that ends in "%s"', async (tail) => {
+  const { toolbox, requests } = await rig(
+    { list: { ...STYLES.link[0], input: {}, pin: { q: 'mine' }, output: { maxItems: 47 } } },
+    linking((from) => `/elsewhere?opaque=${from}${tail}`),
+  );
+  expect((await toolbox.call('list')).data).toEqual(ITEMS);
+  expect(new Set(requests.flatMap(({ url }) => url.searchParams.getAll('q').join()))).toEqual(new Set(['mine']));
+});
+
+test.for(['cursor', 'link'])('%s paging that leads in a circle ends', async (style) => {
+  const [spec] = STYLES[style];
+  const { toolbox } = await rig(
+    { list: { ...spec, output: { from: 'items', maxItems: 20 } } },
+    ({ query }, response) => {
+      const next = query.cursor === 'a' ? 'b' : 'a';
+      response.setHeader('link', `</items?cursor=${next}>; rel="next"`);
+      return { items: [query.cursor ?? 'first'], next };
+    },
+  );
+  expect(await toolbox.call('list')).toMatchObject({ data: ['first', 'a', 'b'], meta: { has_more: false } });
 });

@@ -161,3 +161,11 @@ test('names are exact, and every ending is audited', async () => {
     'INVALID_ARGS',
   ]);
 });
+
+test('two signers never share a cached result', async () => {
+  const { open } = await rig({ read: { cache: '1m' } }, ({ headers }) => [headers['x-tenant']], {
+    service: { auth: { key: { type: 'signer' } } },
+  });
+  for (const tenant of ['a', 'b'])
+    expect((await open({ signers: { api: () => ({ 'x-tenant': tenant }) } }).call('read')).data).toEqual([tenant]);
+});

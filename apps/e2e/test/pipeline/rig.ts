@@ -56,7 +56,9 @@ export async function serve(handler) {
   return { url: `http://127.0.0.1:${server.address().port}`, requests };
 }
 
-function filesFor(tools, service) {
+function filesFor(tools, service, edit = () => {}) {
+  const openapi = structuredClone(OPENAPI);
+  edit(openapi.paths['/items']);
   const policy = { timeout: '30s', retry: 'never', failures: FAILURES };
   const specs = Object.entries(tools).map(([tool, spec]) => {
     const kind = spec.idempotency
@@ -67,7 +69,7 @@ function filesFor(tools, service) {
   const allow = Object.fromEntries(specs.map(({ tool, effect }) => [tool, { effect, version: 1 }]));
   const files = {
     'rig.contract.yaml': { format: 1, contract: 'rig', version: '1.0.0', purpose: 'Test.', allow },
-    'api/openapi.json': OPENAPI,
+    'api/openapi.json': openapi,
     'api/service.yaml': {
       format: 1,
       service: 'api',
@@ -85,9 +87,12 @@ function filesFor(tools, service) {
 
 export const SECRET = 'rig-secret-0123456789abcdef';
 
-/** A toolbox over these Tool Specs, against a server with this handler. A spec with `idempotency` is a write. */
-export async function rig(tools, handler, { service, ...options } = {}) {
-  const { manifest, findings } = compile('contracts', filesFor(tools, service));
+/**
+ * A toolbox over these Tool Specs, against a server with this handler. A spec with `idempotency` is a write, and `edit`
+ * changes the two operations.
+ */
+export async function rig(tools, handler, { service, edit, ...options } = {}) {
+  const { manifest, findings } = compile('contracts', filesFor(tools, service, edit));
   expect(findings.filter(({ severity }) => severity === 'error')).toEqual([]);
   const { url, requests } = await serve(handler);
   const home = folderWith();

@@ -163,3 +163,57 @@ test('a sensitive input shows nowhere but in the request', async () => {
   expect(JSON.stringify([shown, audited, result, await toolbox.dryRun('add', input)])).not.toContain('sesame');
   expect(requests.map(({ body }) => body)).toEqual([input]);
 });
+
+const BAD_BODIES = {
+  'too large': (response, status) => response.writeHead(status).end('x'.repeat(5000)),
+  'cut off': (response, status) =>
+    response.writeHead(status, { 'content-length': 99 }).write('{"id"', () => response.destroy()),
+  'badly compressed': (response, status) => response.writeHead(status, { 'content-encoding': 'gzip' }).end('no'),
+  'broken JSON': (response, status) => response.writeHead(status, { 'content-type': 'application/json' }).end('{"id"'),
+};
+
+test.for(Object.keys(BAD_BODIES))('with a body that is %s, a 422 frees the key and a 201 holds it', async (kind) => {
+  const statuses = [422, 201];
+  const { toolbox, requests } = await rig(
+    { add: { idempotency: 'none' } },
+    (_, response) => void BAD_BODIES[kind](response, statuses.shift()),
+    { service: { limits: { maxReplyBytes: 2048 } } },
+  );
+  for (const code of ['INVALID_ARGS', 'OUTCOME_UNKNOWN', 'OUTCOME_UNKNOWN'])
+    expect((await toolbox.call('add', keyed())).error.code).toBe(code);
+  expect(requests).toHaveLength(2);
+});
+
+test('a signer that runs out of time has sent nothing, so the key is free', async () => {
+  const { open } = await rig({ add: { idempotency: 'none' } }, () => ({ id: 1 }), {
+    service: { auth: { key: { type: 'signer' } } },
+  });
+  const signedBy = (api, options) => open({ signers: { api } }).call('add', keyed(), options);
+  expect((await signedBy(() => new Promise(() => {}), { timeoutMs: 20 })).error.code).toBe('TIMEOUT');
+  expect((await signedBy(async () => ({}))).data).toEqual({ id: 1 });
+});
+
+test("the longest text that is accepted fits the service's limit with its marker", async () => {
+  const edit = ({ post }) => (post.requestBody.content['application/json'].schema.properties.text.maxLength = 100);
+  const { toolbox, requests } = await rig(MARKED, () => ({ id: 1 }), { edit });
+  expect((await toolbox.call('add', { text: 'a'.repeat(46) })).error.problems[0].message).toContain('at most 45');
+  await toolbox.call('add', { text: 'a'.repeat(45) });
+  expect(requests.map(({ body }) => body.text.length)).toEqual([100]);
+});
+
+test('a replay says what the first result said about its data', async () => {
+  const { toolbox } = await rig({ add: { idempotency: 'none', output: { maxBytes: 4 } } }, (_, response) =>
+    response.setHeader('content-type', 'image/png').end('12345678'),
+  );
+  const first = await toolbox.call('add', keyed());
+  expect(first.meta).toMatchObject({ encoding: 'base64', has_more: true });
+  expect(await toolbox.call('add', keyed())).toEqual({ ...first, meta: { ...first.meta, replayed: true } });
+});
+
+test('a sensitive input that the service echoes is in neither the result nor the ledger', async () => {
+  const tools = { add: { idempotency: 'none', input: { text: {}, pin: { sensitive: true } } } };
+  const { toolbox, home } = await rig(tools, ({ body }) => ({ ...body, said: [`Set ${body.pin}.`] }));
+  const { data } = await toolbox.call('add', { text: 'a', pin: 'open sesame' });
+  expect(data).toEqual({ text: 'a', pin: '***', said: ['Set ***.'] });
+  expect(await fileLedger(`${home}/ledger`).list()).toMatchObject([{ data }]);
+});

@@ -8,6 +8,7 @@ import {
   unknownEntries,
 } from '@toolcharter/runtime';
 import { type Args, type Command, CommandError, type Host } from '../command.ts';
+import { explained } from '../settings/options.ts';
 
 const SHOWN_ID = 12;
 
@@ -79,11 +80,11 @@ export default {
   },
   async run(args, host) {
     const store = (args.flags.redis ?? host.env.TOOLCHARTER_REDIS_URL)?.trim();
-    if (!store) return work(fileLedger(`${homeOf(host.env)}/ledger`), args, host);
+    if (!store) return explained(() => work(fileLedger(`${homeOf(host.env)}/ledger`), args, host));
     const { openLedger } = await import('@toolcharter/gateway');
     const shared = await openLedger({ env: host.env, store }).catch((error) =>
       Promise.reject(new CommandError(error.message)),
     );
-    return work(shared.ledger, args, host).finally(() => shared.close());
+    return explained(() => work(shared.ledger, args, host)).finally(() => shared.close());
   },
 } satisfies Command;

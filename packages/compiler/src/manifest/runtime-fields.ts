@@ -1,13 +1,22 @@
 // `paging` and `idempotency`: the fields that the runtime fills, and that are therefore not inputs.
-import { didYouMean, type Idempotency, type Paging, type SchemaSource } from '@toolcharter/runtime';
+import {
+  didYouMean,
+  type Idempotency,
+  MARKER_LENGTH,
+  type Paging,
+  type Schema,
+  type SchemaSource,
+} from '@toolcharter/runtime';
 import type { Path } from '../document/document.ts';
 import type { Field } from '../openapi/index.ts';
 import type { Complain } from '../report.ts';
-import { mayBe } from '../schemas.ts';
+import { mayBe, partsOf } from '../schemas.ts';
 import type { ToolSource } from '../sources.ts';
 import { type Candidate, checkValue, complainOfName, type Offered } from './inputs.ts';
 
 const PAGING_KEYS = { page: ['page', 'first'], offset: ['offset'], cursor: ['cursor', 'next'], link: [] };
+
+const LARGEST_PAGE_SIZE = 100;
 
 function reserve(
   name: string,
@@ -25,9 +34,34 @@ function reserve(
   return field;
 }
 
+// As near to `maxItems` as the operation allows. With no `maxItems` the service chooses, unless it must be told.
+function pageSizeFor(
+  { schema, required }: Field,
+  maxItems: number | undefined,
+  source: SchemaSource,
+): number | undefined {
+  if (maxItems === undefined && !required) return undefined;
+  const parts = partsOf(schema, source, true);
+  const wanted = Math.min(maxItems ?? Infinity, LARGEST_PAGE_SIZE);
+  const listed = parts
+    .flatMap((part) => part.enum ?? [])
+    .map(Number)
+    .filter((size) => size > 0);
+  if (listed.length > 0) return Math.min(Math.max(...listed), ...listed.filter((size) => size >= wanted));
+  const highs = parts.flatMap(({ maximum = Infinity, exclusiveMaximum = Infinity }) => [
+    Number(maximum),
+    Number(exclusiveMaximum) - 1,
+  ]);
+  const lows = parts.flatMap(({ minimum = 1, exclusiveMinimum = 0 }) => [
+    Number(minimum),
+    Number(exclusiveMinimum) + 1,
+  ]);
+  return Math.max(Math.floor(Math.min(wanted, ...highs)), ...lows);
+}
+
 /** A tool's paging. Its fields are reserved in `offered`. */
 export function pagingOf(
-  { paging, effect }: ToolSource,
+  { paging, effect, output }: ToolSource,
   offered: Offered | undefined,
   source: SchemaSource,
   complain: Complain,
@@ -55,7 +89,15 @@ export function pagingOf(
   const sized = size === undefined ? undefined : reserve(size, places, offered, ['paging', 'size'], complain);
   if (sized && pageSize !== undefined && mayBe('integer', sized.schema, source))
     checkValue('"pageSize"', pageSize, sized.schema, source, ['paging', 'pageSize'], complain);
-  return { ...(style === 'page' && { first: 1 }), ...paging, in: position?.in ?? 'query' } as Paging;
+  const asked = pageSize ?? (sized && pageSizeFor(sized, output?.maxItems, source));
+  const first = paging.first ?? 1;
+  return {
+    ...paging,
+    ...(style === 'page' && { first }),
+    ...(asked !== undefined && { pageSize: asked }),
+    ...(position?.required && style !== 'cursor' && { start: style === 'page' ? first : 0 }),
+    in: position?.in ?? 'query',
+  } as Paging;
 }
 
 /** How a write is idempotent, except for a marker, which needs the inputs. A key's field is reserved in `offered`. */
@@ -85,7 +127,22 @@ export function keyedIdempotency(
   return { kind: 'none' };
 }
 
-/** A marker's idempotency, if the Tool Spec has one. */
+// The service counts the marker against its own limit, so the caller's text must stop short of it.
+function leaveRoom(input: Candidate, source: SchemaSource, complain: Complain): void {
+  const limitOf = (schema: Schema = {}): number =>
+    Math.min(...partsOf(schema, source, true).map(({ maxLength = Infinity }) => maxLength));
+  const room = limitOf(input.field?.schema) - MARKER_LENGTH;
+  if (room < 0) {
+    complain(
+      'invalid-value',
+      ['idempotency', 'marker'],
+      `"${input.name}" is too short to hold a marker, which takes ${MARKER_LENGTH} characters.`,
+      'Name a longer text input.',
+    );
+  } else if (room < limitOf(input.schema)) input.schema = { ...input.schema, maxLength: room };
+}
+
+/** A marker's idempotency, if the Tool Spec has one. Its input is shortened to leave room for the marker. */
 export function markerIdempotency(
   { idempotency }: ToolSource,
   candidates: Candidate[],
@@ -114,7 +171,7 @@ export function markerIdempotency(
       `"${marker}" is not free text, so it cannot hide a marker.`,
       'Name an input of type string.',
     );
-  }
+  } else leaveRoom(input, source, complain);
   return {
     kind: 'marker',
     input: input?.name ?? marker,

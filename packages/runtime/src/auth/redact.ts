@@ -5,7 +5,8 @@ const SHORTEST = 4;
 // A server that runs for months sees many tokens. Those in use are hidden again at each use, so the oldest can go.
 const REMEMBERED = 1000;
 
-function spellings(secret: string): string[] {
+/** The ways in which a secret may be written in a request, a reply or a log. */
+export function spellings(secret: string): string[] {
   const bytes = Buffer.from(secret);
   const quoted = JSON.stringify(secret).slice(1, -1);
   return [

@@ -3,10 +3,15 @@ import { misconfigured } from '../settings/private-file.ts';
 import type { AuthContext } from './context.ts';
 import type { Grant, Signer } from './types.ts';
 
+// A signer's key cannot be seen, so no two signers share cached results.
+const identities = new WeakMap<Signer, string>();
+
 /** The grant that hands each finished request to a host's signer. */
 export function signerGrant(context: AuthContext, service: string, signer: Signer): Grant {
+  const identity = identities.get(signer) ?? builtin('node:crypto').randomUUID();
+  identities.set(signer, identity);
   return {
-    identity: 'signer',
+    identity,
     async apply(request) {
       const headers = { ...request.headers };
       try {

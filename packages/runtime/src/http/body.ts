@@ -2,7 +2,7 @@
 import { builtin } from '../builtin.ts';
 import { isObject, own, stringifyJson } from '../json.ts';
 import type { HttpBody, Json, JsonObject, Serialization } from '../manifest.ts';
-import { contentText, headerText, plainText, queryPairs } from './styles.ts';
+import { contentText, plainText, queryPairs } from './styles.ts';
 
 /** A body and the `Content-Type` that goes with it. */
 export interface EncodedBody {
@@ -77,12 +77,11 @@ function multipart(value: Json, body: HttpBody, isFile: (field: string) => boole
   const parts = Object.entries(isObject(value) ? value : { file: value }).flatMap(([name, field]) => {
     if (field === null) return [];
     const stated = own(body.encoding, name) ?? {};
-    const joined = stated.explode === false && Array.isArray(field) && !isFile(name);
-    const items = joined
-      ? [headerText(field, { style: stated.style ?? 'form', explode: false })]
-      : Array.isArray(field)
-        ? field
-        : [field];
+    if (stated.style && !isFile(name)) {
+      const pairs = queryPairs(name, field, { style: stated.style, explode: stated.explode ?? true });
+      return [...new URLSearchParams(pairs.join('&'))].map(([key, text]) => part(key, text, undefined, false));
+    }
+    const items = Array.isArray(field) ? field : [field];
     return items.map((item) => part(name, item, concrete(stated.contentType), isFile(name) || isUpload(item)));
   });
   const boundary = `toolcharter-${builtin('node:crypto').randomUUID()}`;

@@ -2,7 +2,7 @@ import type { Authenticator } from '../auth/types.ts';
 import type { WireReply, WireRequest } from './types.ts';
 
 // Shorter secrets, such as passwords, can be ordinary words, and masking those would damage a reply's data.
-const LONG_WORDS = /[^\s;&?=]{16,}/g;
+const LONG_WORDS = /[^\s;&?=]{10,}/g;
 
 /** A reply without the credential that `signed` added to `bare`, for services that echo a request back. */
 export function withoutEcho(reply: WireReply, bare: WireRequest, signed: WireRequest, auth: Authenticator): WireReply {

@@ -2,6 +2,7 @@ import type { Grant } from '../auth/types.ts';
 import type { Session } from '../bindings/types.ts';
 import { Fault, isFault } from '../fault.ts';
 import type { Service } from '../manifest.ts';
+import { beforeSending } from './before-sending.ts';
 import { withoutEcho } from './echo.ts';
 import { readReply } from './reply.ts';
 import { blankRequest } from './request.ts';
@@ -49,7 +50,9 @@ async function follow(
     session.debug?.(`> ${request.method} ${request.origin}${trusted ? request.target : request.target.split('?')[0]}`);
     let reply: WireReply;
     try {
-      const signed = trusted ? await grant.apply(request) : request;
+      const signing = trusted ? grant.apply(request) : request;
+      const signed =
+        signing instanceof Promise ? await beforeSending(deadline, 'signing the request', signing) : signing;
       reply = withoutEcho(
         await session.transport.send(signed, deadline, service.limits.maxReplyBytes),
         request,
@@ -60,7 +63,8 @@ async function follow(
       throw afterWrite && isFault(error) ? new Fault(error.reason, { ...error.details, maybeDone: true }) : error;
     }
     session.debug?.(`< ${reply.status} ${reply.headers['content-type'] ?? ''} ${reply.body.length} bytes`);
-    if (afterWrite && reply.status >= 400) return { status: 204, headers: {}, body: Buffer.alloc(0) };
+    if (afterWrite && (reply.status >= 400 || refusesToken(service, reply)))
+      return { status: 204, headers: {}, body: Buffer.alloc(0) };
     const next = reply.status >= 300 && reply.status < 400 && hops < MAX_REDIRECTS && redirected(request, reply);
     if (!next) return reply;
     request = next;

@@ -1,14 +1,14 @@
 import type { Reply } from '../bindings/types.ts';
+import { builtin } from '../builtin.ts';
 import { Fault } from '../fault.ts';
 import { own, parseJson, valueAt } from '../json.ts';
 import type { Json, Service } from '../manifest.ts';
 import { isRetryable } from '../reasons.ts';
+import { isJsonType, isTextType } from './media.ts';
 import { reasonOf, waitAskedMs } from './status.ts';
-import { isJsonType, plainText } from './styles.ts';
+import { plainText } from './styles.ts';
 import type { WireReply } from './types.ts';
 
-const TEXT_TYPE =
-  /^text\/|[/+](xml|yaml|x-yaml|javascript|x-ndjson|jsonl|json-seq|x-www-form-urlencoded|graphql|sql|toml|diff|patch)\s*(;|$)|\.(diff|patch)\s*(;|$)|;\s*charset=(?!binary)/i;
 const DEBUG_BYTES = 2000;
 const UTF8 = new TextDecoder();
 
@@ -42,17 +42,27 @@ function refusal(service: Service, reply: WireReply, now: number): Fault {
   });
 }
 
+// Some frameworks add a charset to every type, images too, so a charset alone does not make bytes into text.
+function isText(contentType: string, body: Buffer): boolean {
+  return (
+    isTextType(contentType) || (/;\s*charset=(?!binary)/i.test(contentType) && builtin('node:buffer').isUtf8(body))
+  );
+}
+
 function decode(reply: WireReply, expectsJson: boolean): Reply {
   const { headers, body } = reply;
   const contentType = headers['content-type'] as string | undefined;
   if (body.length === 0) return { kind: 'none', value: null, headers };
-  if (contentType && isJsonType(contentType))
-    return { kind: 'json', value: parseJson(textOf(reply)), contentType, headers };
+  if (contentType && isJsonType(contentType)) {
+    const text = textOf(reply);
+    if (text.trim() === '') return { kind: 'none', value: null, headers };
+    return { kind: 'json', value: parseJson(text), contentType, headers };
+  }
   // Servers often label JSON wrongly or not at all; the description says what it is.
   const value = expectsJson ? jsonOrNothing(reply) : undefined;
   if (value !== undefined) return { kind: 'json', value, contentType, headers };
   if (expectsJson && contentType?.includes('html')) throw new Error('a web page came in place of JSON');
-  if (contentType && TEXT_TYPE.test(contentType)) return { kind: 'text', value: textOf(reply), contentType, headers };
+  if (isText(contentType ?? '', body)) return { kind: 'text', value: textOf(reply), contentType, headers };
   return { kind: 'binary', value: body.toString('base64'), contentType, headers };
 }
 

@@ -1,10 +1,12 @@
 import type { Attempt } from '../bindings/types.ts';
-import { resolveSchema, type SchemaSource } from '../catalog.ts';
+import type { SchemaSource } from '../catalog.ts';
 import { Fault } from '../fault.ts';
 import { isObject, own } from '../json.ts';
 import type { HttpBinding, Json, JsonObject, Parameter, Place, Schema, Service, Slot } from '../manifest.ts';
 import { KEY_INPUT } from '../names.ts';
+import { partsOf } from '../schema-parts.ts';
 import { encodeBody, formText } from './body.ts';
+import { splitPathKey } from './path-key.ts';
 import {
   contentText,
   cookiePairs,
@@ -66,15 +68,10 @@ function headerValue(slot: Slot, text: string): string {
   return Buffer.from(text).toString('latin1');
 }
 
-function holdsFile(schema: Schema | undefined, source: SchemaSource, field?: string, depth = 0): boolean {
-  if (!schema || depth > 8) return false;
-  const resolved = resolveSchema(schema, source);
-  if (field === undefined && resolved['x-file']) return true;
-  const inner = field === undefined ? resolved.items : own(resolved.properties, field);
-  const branches = [...(resolved.allOf ?? []), ...(resolved.anyOf ?? []), ...(resolved.oneOf ?? [])];
-  return (
-    holdsFile(inner, source, undefined, depth + 1) || branches.some((each) => holdsFile(each, source, field, depth + 1))
-  );
+function holdsFile(schema: Schema | undefined, source: SchemaSource, field?: string): boolean {
+  const parts = (each: Schema | undefined): Schema[] => (each ? partsOf(each, source, true) : []);
+  if (field !== undefined) return parts(schema).some((part) => holdsFile(own(part.properties, field), source));
+  return parts(schema).some((part) => [part, ...parts(part.items)].some((each) => each['x-file']));
 }
 
 function bodyValue(filled: Filled[], required: boolean): Json | undefined {
@@ -155,6 +152,9 @@ export function buildRequest(binding: HttpBinding, parts: RequestParts): WireReq
   const base = addressOf(binding, parts.service, parts.session.settings.baseUrl(parts.service));
   const request = blankRequest(binding.method, base.origin, '');
   if (binding.accept) request.headers.accept = binding.accept;
+  const [template, fixed] = splitPathKey(binding.path);
+  // In `/x?search={term}` the query parameter `term` travels under the name that the key gives it.
+  const isRenamed = (name: string): boolean => fixed.includes(`{${name}}`) && !`&${fixed}`.includes(`&${name}=`);
   const inPath = new Map<string, Filled>();
   const inQuery = new Map<string, string[]>();
   const inBody: Filled[] = [];
@@ -162,7 +162,7 @@ export function buildRequest(binding: HttpBinding, parts: RequestParts): WireReq
   for (const slot of fill(parts)) {
     const { in: place, wireName: name = slot.name, value } = slot;
     if (place === 'body') inBody.push(slot);
-    else if (place === 'path') inPath.set(name, slot);
+    else if (place === 'path' || (place === 'query' && value !== null && isRenamed(name))) inPath.set(name, slot);
     else if (place !== undefined && value !== null) {
       const how = serializationOf(binding, place, name);
       if (place === 'header') request.headers[name.toLowerCase()] = headerValue(slot, headerText(value, how));
@@ -179,7 +179,6 @@ export function buildRequest(binding: HttpBinding, parts: RequestParts): WireReq
   if (cookies.length > 0) request.headers.cookie = [request.headers.cookie ?? [], cookies].flat().join('; ');
   addBody(request, binding, inBody, parts);
 
-  const [template = '', fixed] = (binding.path.split('#')[0] as string).split('?');
   const sent = [...inQuery.values()].flat();
   const query = [base.search.slice(1), ...(fixed ? fixedPairs(fixed, inPath, sent) : []), ...sent]
     .filter(Boolean)

@@ -1,10 +1,11 @@
 // OpenAPI, "Parameter Object: Style Values", which rests on RFC 6570.
 import { isObject, stringifyJson } from '../json.ts';
-import type { Json, Serialization } from '../manifest.ts';
+import type { Json, JsonObject, Serialization, Style } from '../manifest.ts';
+import { isJsonType } from './media.ts';
 
 type Encode = (text: string) => string;
 
-const DELIMITERS: Partial<Record<Serialization['style'], string>> = {
+const DELIMITERS: Partial<Record<Style, string>> = {
   spaceDelimited: '%20',
   pipeDelimited: '%7C',
   tabDelimited: '%09',
@@ -24,11 +25,6 @@ const keepInQuery: Encode = (text) => text.replace(/%(?![\da-f]{2})|[^\w.~:/?@!$
 /** Encodes only what cannot stand in a path, keeping slashes and existing escapes. */
 export const keepInPath: Encode = (text) => text.replace(/%(?![\da-f]{2})|[^\w.~:/@!$&'()*+,;=%-]+/gi, percentEncode);
 
-/** Whether a media type is JSON. */
-export function isJsonType(mediaType: string): boolean {
-  return /^[^;]*[/+]json\s*(;|$)/i.test(mediaType);
-}
-
 /** A value as text: a string as it is, null as nothing, and the rest as JSON. */
 export function plainText(value: Json): string {
   if (typeof value === 'string') return value;
@@ -40,16 +36,24 @@ export function contentText(value: Json, mediaType: string): string {
   return isJsonType(mediaType) ? stringifyJson(value) : plainText(value);
 }
 
-function members(value: Record<string, Json>, encode: Encode): [string, string][] {
-  return Object.entries(value)
-    .filter(([, member]) => member !== null)
-    .map(([key, member]) => [encode(key), encode(plainText(member))]);
+const joined = (texts: string[], style: Style): string => texts.join(decodeURIComponent(DELIMITERS[style] ?? ','));
+
+// No style covers a list inside an exploded object. Servers read it as that member repeated.
+function members(value: JsonObject, explode: boolean, encode: Encode): string[][] {
+  return Object.entries(value).flatMap(([key, member]) =>
+    (explode && Array.isArray(member) ? member : [member])
+      .filter((each) => each !== null)
+      .map((each) => [encode(key), encode(plainText(each))]),
+  );
 }
 
-function pieces(value: Json, explode: boolean, encode: Encode): string[] {
-  if (Array.isArray(value)) return value.map((item) => encode(plainText(item)));
+function pieces(value: Json, { explode, itemStyle }: Serialization, encode: Encode): string[] {
+  if (Array.isArray(value))
+    return value.map((item) =>
+      encode(itemStyle && Array.isArray(item) ? joined(item.map(plainText), itemStyle) : plainText(item)),
+    );
   if (!isObject(value)) return [encode(plainText(value))];
-  return explode ? members(value, encode).map((pair) => pair.join('=')) : members(value, encode).flat();
+  return members(value, explode, encode).flatMap((pair) => (explode ? pair.join('=') : pair));
 }
 
 function deepPairs(name: string, value: Json, encode: Encode): string[] {
@@ -62,7 +66,7 @@ function deepPairs(name: string, value: Json, encode: Encode): string[] {
 function pairs(name: string, value: Json, how: Serialization, encode: Encode): string[] {
   if (how.contentType) return [`${name}=${encode(contentText(value, how.contentType))}`];
   if (how.style === 'deepObject') return deepPairs(name, value, encode);
-  const parts = pieces(value, how.explode, encode);
+  const parts = pieces(value, how, encode);
   if (value === null || parts.length === 0) return [];
   if (!how.explode) return [`${name}=${parts.join(DELIMITERS[how.style] ?? ',')}`];
   return isObject(value) ? parts : parts.map((part) => `${name}=${part}`);
@@ -86,7 +90,7 @@ export function pathText(name: string, value: Json, how: Serialization): string 
     return pairs(percentEncode(name), value, how, encode)
       .map((pair) => `;${pair.replace(/=$/, '')}`)
       .join('');
-  const parts = pieces(value, how.explode, encode);
+  const parts = pieces(value, how, encode);
   if (how.style === 'label') return `.${parts.join(how.explode ? '.' : ',')}`;
   return parts.join(DELIMITERS[how.style] ?? ',');
 }
@@ -94,5 +98,5 @@ export function pathText(name: string, value: Json, how: Serialization): string 
 /** A header parameter's value. Headers are not percent-encoded. */
 export function headerText(value: Json, how: Serialization): string {
   if (how.contentType) return contentText(value, how.contentType);
-  return pieces(value, how.explode, asItIs).join(decodeURIComponent(DELIMITERS[how.style] ?? ','));
+  return joined(pieces(value, how, asItIs), how.style);
 }

@@ -54,9 +54,12 @@ function send(route: Route, request: WireRequest, deadline: Deadline, limit: num
         else connected = true;
       });
     }
+    // Outside 2xx the status is the answer, so it stands even when the body is lost or too large.
+    let refusal: WireReply | undefined;
+    const giveUp = (fault: Fault): void => (refusal ? resolve(refusal) : reject(fault));
     const fail = (fault: Fault): void => {
       forget();
-      reject(fault);
+      giveUp(fault);
       outgoing.destroy();
     };
     const broke = (error: Error): void => fail(new Fault('NETWORK', { maybeDone: connected, debug: error.message }));
@@ -67,6 +70,7 @@ function send(route: Route, request: WireRequest, deadline: Deadline, limit: num
       const { statusCode: status = 0, headers: replyHeaders } = incoming;
       const chunks: Buffer[] = [];
       let size = 0;
+      if (status >= 300) refusal = { status, headers: replyHeaders, body: Buffer.alloc(0) };
       incoming.on('error', broke);
       if (request.method !== 'HEAD' && Number(replyHeaders['content-length']) > limit) return fail(tooLarge(limit));
       incoming.on('data', (chunk: Buffer) => {
@@ -83,7 +87,7 @@ function send(route: Route, request: WireRequest, deadline: Deadline, limit: num
         };
         const encoding = replyHeaders['content-encoding']?.toLowerCase();
         if (size === 0 || !encoding || !/^(br|deflate|(x-)?gzip)$/.test(encoding)) resolve(reply);
-        else decompress(reply.body, encoding, limit).then((whole) => resolve({ ...reply, body: whole }), reject);
+        else decompress(reply.body, encoding, limit).then((whole) => resolve({ ...reply, body: whole }), giveUp);
       });
     });
     outgoing.end(body);

@@ -1,3 +1,4 @@
+import type { Meta } from '../envelope.ts';
 import type { Json } from '../manifest.ts';
 import type { Reason } from '../reasons.ts';
 
@@ -24,6 +25,8 @@ export interface LedgerEntry {
   preview?: string;
   cause?: Reason;
   data?: Json;
+  /** What a replay must also say about `data`: that it is bytes, or was cut. */
+  meta?: Meta;
 }
 
 /** A store of entries. A method that rejects before a write is sent makes the pipeline refuse that write. */

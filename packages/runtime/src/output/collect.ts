@@ -13,13 +13,15 @@ function positionIn(page: Page, index: number): Position | undefined {
 
 /**
  * Gathers a paged tool's items from a position on. With `maxItems` in the Tool Spec it asks for pages until it has
- * that many; without, it returns one page.
+ * that many; without, it returns one page. Where the service does not say whether more follows, the next page is read
+ * to find out.
  */
 export async function collect(call: Call, paging: Paging, limits: Limits, from: Position): Promise<Piece> {
   const { output } = call.tool;
   const pages = pagesFrom(call, paging, from.page);
   let page = (await pages.next()).value as Page;
-  const found = listIn(page.part);
+  // Some services leave an empty list out, even on a page that has a next one.
+  const found = listIn(page.part) ?? (page.next === undefined ? undefined : listIn([]));
   if (!found) return cut(output, page.reply, limits, from);
   // `fields` describes the items, so with it the object around them goes.
   const list: ListView = output.fields ? { items: found.items, wrap: (items) => items } : found;
@@ -44,8 +46,8 @@ export async function collect(call: Call, paging: Paging, limits: Limits, from: 
       );
     }
     const next = positionIn(page, index);
-    const enough = output.maxItems === undefined ? basket.items.length > 0 : basket.full && page.sure;
-    if (!next || enough || count >= MAX_PAGES) return ending(next);
+    if (output.maxItems === undefined && basket.items.length > 0) basket.close();
+    if (!next || (basket.full && page.sure) || count >= MAX_PAGES) return ending(next);
     try {
       page = (await pages.next()).value as Page;
     } catch (error) {

@@ -56,7 +56,7 @@ export function sliceValue(value: Json, at: Position, maxBytes: number, after: P
 /** Takes items for as long as they fit the limits. */
 export class Basket {
   readonly items: Json[] = [];
-  readonly #limits: Limits;
+  #limits: Limits;
   #bytes: number;
 
   constructor(limits: Limits, list: ListView) {
@@ -66,6 +66,11 @@ export class Basket {
 
   get full(): boolean {
     return this.items.length >= this.#limits.maxItems;
+  }
+
+  /** Takes no more items. */
+  close(): void {
+    this.#limits = { ...this.#limits, maxItems: this.items.length };
   }
 
   /** Says whether the item went in. */

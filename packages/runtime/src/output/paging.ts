@@ -4,13 +4,12 @@ import { isObject, stringifyJson, valueAt } from '../json.ts';
 import type { Json, JsonObject, Paging, Tool } from '../manifest.ts';
 import { attempts } from '../pipeline/attempts.ts';
 import type { Call } from '../pipeline/call.ts';
-import { isPagingName, linkAsParameters, nextLink } from './links.ts';
+import { isPagingName, linkAsParameters, nextLink, pinnedTarget } from './links.ts';
 import { badPosition } from './position.ts';
 import { itemsOf, partOf } from './shape.ts';
 
 /** The most pages that one call asks for. */
 export const MAX_PAGES = 1000;
-const LARGEST_SIZE_ASKED = 100;
 // Servers cap a page's size without saying so, so a short page proves nothing, unless it is shorter than any real cap.
 const SMALLEST_CAP = 3;
 /** In the position of a linked page: how many links lead to it. */
@@ -29,21 +28,14 @@ export interface Page {
   sure: boolean;
 }
 
-function sizeAsked(tool: Tool, paging: Paging): number | undefined {
-  const { maxItems } = tool.output;
-  return paging.size === undefined
-    ? undefined
-    : (paging.pageSize ?? (maxItems && Math.min(maxItems, LARGEST_SIZE_ASKED)));
-}
-
 /** The paging parameters, by wire name, that ask for a page. */
-export function parametersFor(tool: Tool, paging: Paging, at: Json | undefined): JsonObject {
-  const size = sizeAsked(tool, paging);
-  const sized = size === undefined ? {} : { [paging.size as string]: size };
+export function parametersFor(call: Call, paging: Paging, position: Json | undefined): JsonObject {
+  const sized = paging.pageSize === undefined ? {} : { [paging.size as string]: paging.pageSize };
+  const at = position ?? paging.start;
   if (at === undefined) return sized;
   if (paging.style === 'link') {
     const { [HOPS]: hops, ...given } = isObject(at) ? at : {};
-    if (hops === undefined || !Object.keys(given).every((name) => isPagingName(tool, name))) throw badPosition();
+    if (hops === undefined || !Object.keys(given).every((name) => isPagingName(call, name))) throw badPosition();
     return { ...sized, ...given };
   }
   if (paging.style === 'cursor' ? isObject(at) : !Number.isSafeInteger(at) || (at as number) < 0) throw badPosition();
@@ -79,17 +71,16 @@ async function* numbered(
   paging: Paging & { style: 'page' | 'offset' },
   start: Json | undefined,
 ): AsyncGenerator<Page> {
-  const size = sizeAsked(call.tool, paging);
   let seen = start === undefined ? 0 : paging.style === 'offset' ? (start as number) : undefined;
   let before: Page | undefined;
   for (let at = start; ; at = before.next) {
-    const page = pageOf(call.tool, await attempts(call, { page: parametersFor(call.tool, paging, at) }), at);
+    const page = pageOf(call.tool, await attempts(call, { page: parametersFor(call, paging, at) }), at);
     const count = page.items.length;
     // A server that ignores the parameter sends the same page again.
     if (before && stringifyJson(before.items) === stringifyJson(page.items)) return yield { ...page, items: [] };
     if (seen !== undefined) seen += count;
     const said = saysMore(page.reply, seen);
-    const short = count < (before?.items.length ?? Math.min(size ?? 0, SMALLEST_CAP));
+    const short = count < (before?.items.length ?? Math.min(paging.pageSize ?? 0, SMALLEST_CAP));
     if (count === 0 || !(said ?? !short)) return yield page;
     before = {
       ...page,
@@ -105,10 +96,12 @@ async function* cursored(
   paging: Paging & { style: 'cursor' },
   start: Json | undefined,
 ): AsyncGenerator<Page> {
+  const visited = new Set<Json | undefined>();
   for (let at = start; ; ) {
-    const page = pageOf(call.tool, await attempts(call, { page: parametersFor(call.tool, paging, at) }), at);
+    visited.add(at);
+    const page = pageOf(call.tool, await attempts(call, { page: parametersFor(call, paging, at) }), at);
     const next = valueAt(page.reply.value, paging.next);
-    if (!next || typeof next === 'object' || next === at || saysMore(page.reply, undefined) === false)
+    if (!next || typeof next === 'object' || visited.has(next) || saysMore(page.reply, undefined) === false)
       return yield page;
     yield { ...page, next };
     at = next;
@@ -123,21 +116,21 @@ async function* linked(call: Call, paging: Paging, start: Json | undefined): Asy
   const wanted = Number(counted);
   let hops = Object.keys(given).length > 0 ? wanted : 0;
   if (!Number.isInteger(wanted) || wanted - hops > MAX_PAGES) throw badPosition();
-  let link: URL | undefined;
+  const visited = new Set<string>();
+  let link: string | undefined;
   for (let at = start; ; hops++) {
-    const reply = await attempts(
-      call,
-      link ? { link: link.pathname + link.search } : { page: parametersFor(tool, paging, at) },
-    );
+    const reply = await attempts(call, link ? { link } : { page: parametersFor(call, paging, at) });
     const page = pageOf(tool, reply, at);
     const asked = new URL(reply.url as string);
     const next = nextLink(reply);
-    if (!next || next.href === asked.href) return yield hops < wanted ? { ...page, items: [] } : page;
-    const parameters = link ? undefined : linkAsParameters(tool, asked, next);
+    visited.add(asked.origin + pinnedTarget(call, asked, asked));
+    if (!next || visited.has(next.origin + pinnedTarget(call, asked, next)))
+      return yield hops < wanted ? { ...page, items: [] } : page;
+    const parameters = link ? undefined : linkAsParameters(call, asked, next);
     at = { ...parameters, [HOPS]: String(hops + 1) };
-    link = parameters ? undefined : next;
+    link = parameters ? undefined : pinnedTarget(call, asked, next);
     if (hops >= wanted) yield { ...page, next: at };
-    if (link && link.origin !== asked.origin) {
+    if (link && next.origin !== asked.origin) {
       throw new Fault('DOWNSTREAM', {
         hint: 'The link to the next page leads to another origin, so it was not followed.',
       });

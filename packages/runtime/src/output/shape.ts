@@ -10,13 +10,15 @@ export interface ListView {
   wrap(items: Json[]): Json;
 }
 
-/** The data itself if it is a list, or else its longest list field, as in `{total, items}`. */
+const LIST_NAME = /^(items|data|results|records|entries|values?|list|rows)$/i;
+
+/** The data itself if it is a list, or else its list field, as in `{total, items}`: by name, then the longest. */
 export function listIn(data: Json): ListView | undefined {
   if (Array.isArray(data)) return { items: data, wrap: (items) => items };
   if (!isObject(data)) return undefined;
   const lists = Object.entries(data).filter((entry): entry is [string, Json[]] => Array.isArray(entry[1]));
-  const [longest] = lists.sort((a, b) => b[1].length - a[1].length);
-  return longest && { items: longest[1], wrap: (items) => ({ ...data, [longest[0]]: items }) };
+  const list = lists.find(([name]) => LIST_NAME.test(name)) ?? lists.sort((a, b) => b[1].length - a[1].length)[0];
+  return list && { items: list[1], wrap: (items) => ({ ...data, [list[0]]: items }) };
 }
 
 /** The items of one result of a paged tool. */

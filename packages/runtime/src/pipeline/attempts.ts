@@ -42,6 +42,7 @@ function callStep(
   const answer = tally.confirmedBy === undefined ? tool.confirm : { approvedBy: tally.confirmedBy };
   return session.run(name, input, {
     parent: tool.name,
+    sensitive: call.sensitive,
     caller: options.caller,
     signal: deadline.signal,
     idempotencyKey: key,

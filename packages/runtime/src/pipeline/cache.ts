@@ -21,6 +21,12 @@ function quietly<Result>({ session }: Call, work: () => Result): Result | undefi
   }
 }
 
+// A program's credentials are the variables that it sees, and its answer may depend on the folder that it runs in.
+function surroundingsOf({ session, tool: { binding } }: Call): (string | undefined)[] {
+  const program = binding.kind === 'process' ? binding : binding.kind === 'mcp' ? binding.server : undefined;
+  return program ? [builtin('node:path').resolve(), ...program.env.map((name) => session.settings.get(name))] : [];
+}
+
 async function fileOf(call: Call): Promise<string> {
   const { session, tool, service, values, options, continueFrom = '' } = call;
   const deadline = startDeadline(options.timeoutMs ?? tool.timeoutMs, options.signal);
@@ -32,6 +38,8 @@ async function fileOf(call: Call): Promise<string> {
       tool.name,
       tool.version,
       tool.output,
+      tool.binding,
+      surroundingsOf(call),
       limitsOf(call),
       continueFrom,
     ]);

@@ -10,6 +10,8 @@ export interface InnerOptions extends CallOptions {
   parent?: string;
   /** This call stands in for a failed one, so it has no fallback of its own. */
   isFallback?: true;
+  /** The sensitive texts of the call that makes this one, which stay masked under any input's name. */
+  sensitive?: string[];
 }
 
 /** A session, and what the pipeline adds to it. */
@@ -27,6 +29,8 @@ export interface Call {
   options: InnerOptions;
   /** By input name, with defaults and pins, and without the reserved inputs. */
   values: JsonObject;
+  /** The texts that no log, result or stored file may show. */
+  sensitive: string[];
   /** A write's key: the caller's, or one made for this call. */
   key?: string;
   keyIsCallers: boolean;

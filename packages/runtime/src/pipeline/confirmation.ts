@@ -15,8 +15,9 @@ function oneLine(text: string): string {
 }
 
 /** The sentence that a person is shown: the Tool Spec's preview, filled in, or else its summary. */
-export function previewOf({ tool, values }: Call): string {
-  const shown = maskValues(tool, values);
+export function previewOf(call: Call): string {
+  const { tool } = call;
+  const shown = maskValues(call);
   const isInput = (name: string): boolean => Object.hasOwn(tool.inputSchema.properties, name);
   return (
     tool.preview?.replace(/\{(\w+)\}/g, (written, name: string) => {
@@ -39,7 +40,7 @@ export async function confirm(call: Call): Promise<void> {
       tool: tool.name,
       version: tool.version,
       preview,
-      input: structuredClone(maskValues(tool, values)),
+      input: structuredClone(maskValues(call)),
       digest: digestOf([contract, tool.name, tool.version, values]),
     });
   } catch (error) {

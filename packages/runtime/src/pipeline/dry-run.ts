@@ -13,14 +13,14 @@ import { prepare, resolve } from './resolve.ts';
 function requestOf(call: Call, binding: HttpBinding): DryRun['request'] {
   const { session, tool, service, values, continueFrom } = call;
   const from = continueFrom === undefined ? {} : readPosition(tool.name, values, continueFrom);
-  const page = tool.paging && parametersFor(tool, tool.paging, from.page);
+  const page = tool.paging && parametersFor(call, tool.paging, from.page);
   const key = tool.effect === 'write' ? (call.key ?? '(a new key)') : undefined;
   const { method, origin, target, headers, body } = session.auth.masked(
     service,
     binding.security,
     buildRequest(binding, { ...call, page, key }),
   );
-  const mask = (text: string): string => maskText(tool, values, text);
+  const mask = (text: string): string => maskText(call.sensitive, text);
   return {
     method,
     url: origin + mask(target),
@@ -38,7 +38,7 @@ export function dryRun(pipeline: Pipeline, name: string, input: unknown, options
     const { tool } = call;
     const data: DryRun = {
       binding: tool.binding.kind,
-      input: maskValues(tool, call.values),
+      input: maskValues(call),
       needs_confirmation: tool.confirm,
     };
     if (tool.effect === 'write') data.preview = previewOf(call);

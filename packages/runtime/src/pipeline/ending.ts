@@ -23,7 +23,7 @@ export function failureOf(pipeline: Pipeline, error: unknown, call: Call | undef
   const { reason, details } = toFault(error);
   const { because, problems, hint, detail, preview, approval_id, completed, retryAfterMs, debug } = details;
   if (debug && !call?.tally.attempts) (call?.session ?? pipeline).debug?.(`${reason}: ${debug}`);
-  const masked = detail && pipeline.auth.redact(call ? maskText(call.tool, call.values, detail) : detail);
+  const masked = detail && pipeline.auth.redact(maskText(call?.sensitive ?? [], detail));
   const more: Partial<ErrorBody> = {
     retry_after_seconds: isRetryable(reason) ? Math.max(1, Math.ceil((retryAfterMs ?? 0) / 1000)) : undefined,
     cause: because,
@@ -37,9 +37,9 @@ export function failureOf(pipeline: Pipeline, error: unknown, call: Call | undef
   return failure(reason, sentenceFor(pipeline.catalog.contract.say, reason, because), defined(more));
 }
 
-function auditedInput({ tool, values }: Call): JsonObject {
+function auditedInput(call: Call): JsonObject {
   return Object.fromEntries(
-    Object.entries(maskValues(tool, values)).map(([name, value]) => {
+    Object.entries(maskValues(call)).map(([name, value]) => {
       const text = plainText(value);
       return [name, text.length > MOST_AUDITED ? bounded(text, MOST_AUDITED) : value];
     }),
@@ -76,6 +76,7 @@ export function auditEntryOf(
     input: call?.tool.effect === 'write' ? auditedInput(call) : undefined,
     idempotency_key: call?.key,
     confirmed_by: call?.tally.confirmedBy,
+    pending: (!envelope.ok && envelope.error.approval_id !== undefined) || undefined,
     replayed: envelope.meta.replayed,
     cached: envelope.meta.cached,
     parent: options.parent,

@@ -1,9 +1,10 @@
-import { resolveSchema, type SchemaSource } from '../catalog.ts';
+import type { SchemaSource } from '../catalog.ts';
 import type { Problem } from '../envelope.ts';
 import { Fault } from '../fault.ts';
 import { isObject, own } from '../json.ts';
 import type { Json, JsonObject, Schema, Tool } from '../manifest.ts';
 import { CONTINUE_INPUT, KEY_INPUT } from '../names.ts';
+import { partsOf } from '../schema-parts.ts';
 import { validate } from '../validate/validate.ts';
 
 const MAX_DEPTH = 100;
@@ -40,18 +41,26 @@ export function copy(value: unknown, path: string[]): Json {
 }
 
 // Most JSON parsers round long integers, so a model can pass one exactly only as text.
-function withLongIntegers(value: Json, given: Schema | undefined, source: SchemaSource): Json {
-  if (!given || (typeof value === 'string' ? !/^-?\d{16,20}$/.test(value) : typeof value !== 'object')) return value;
-  const schema = resolveSchema(given, source);
-  if (Array.isArray(value)) return value.map((item) => withLongIntegers(item, schema.items, source));
+function withLongIntegers(value: Json, schemas: Schema[], source: SchemaSource): Json {
+  if (typeof value === 'string' ? !/^-?\d{16,20}$/.test(value) : typeof value !== 'object') return value;
+  const parts = schemas.flatMap((schema) => partsOf(schema, source, true));
+  if (Array.isArray(value)) {
+    const items = parts.flatMap((part) => part.items ?? []);
+    return value.map((item) => withLongIntegers(item, items, source));
+  }
   if (isObject(value)) {
-    for (const key of Object.keys(value)) {
-      const changed = withLongIntegers(value[key] as Json, own(schema.properties, key), source);
-      if (changed !== value[key]) value[key] = changed;
+    for (const [key, member] of Object.entries(value)) {
+      const stated = parts.map((part) => own(part.properties, key) ?? part.additionalProperties);
+      const changed = withLongIntegers(
+        member,
+        stated.filter((each) => typeof each === 'object'),
+        source,
+      );
+      if (changed !== member) value[key] = changed;
     }
     return value;
   }
-  const types = [schema.type].flat();
+  const types = parts.flatMap((part) => part.type ?? []);
   return typeof value === 'string' && types.includes('integer') && !types.includes('string')
     ? copy(BigInt(value), [])
     : value;
@@ -95,7 +104,7 @@ export function acceptInput(tool: Tool, input: unknown, keyOption: string | unde
     problems.push({ input: name, message: 'is fixed by the contract, so leave it out' });
     delete values[name];
   }
-  withLongIntegers(values, tool.inputSchema, source);
+  withLongIntegers(values, [tool.inputSchema], source);
   problems.push(...validate(tool.inputSchema, values, source));
   if (problems.length > 0) throw new Fault('INVALID_ARGS', { problems });
   const defaults = tool.inputs.filter((each) => each.default !== undefined && !Object.hasOwn(values, each.name));

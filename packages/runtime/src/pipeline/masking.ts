@@ -1,25 +1,49 @@
-import { percentEncode, plainText } from '../http/styles.ts';
-import { own } from '../json.ts';
+import { spellings } from '../auth/redact.ts';
+import { plainText } from '../http/styles.ts';
+import { isObject, own } from '../json.ts';
 import type { Json, JsonObject, Tool } from '../manifest.ts';
+import type { Call } from './call.ts';
 
 const MASK = '***';
-
-/** A call's values with the sensitive ones replaced. */
-export function maskValues(tool: Tool, values: JsonObject): JsonObject {
-  const hidden = tool.inputs.filter((input) => input.sensitive && Object.hasOwn(values, input.name));
-  return { ...values, ...Object.fromEntries(hidden.map((input) => [input.name, MASK])) };
-}
+// A shorter value can be part of an ordinary word, so in data it is masked only where it is the whole text.
+const SHORTEST_PART = 8;
 
 function leaves(value: Json | undefined): string[] {
-  if (value === undefined || value === null) return [];
+  if (value === undefined || value === null || value === '') return [];
   return typeof value === 'object' ? Object.values(value).flatMap(leaves) : [plainText(value)];
 }
 
-/** Replaces a call's sensitive values wherever they stand in a text: plain, percent-encoded or inside JSON. */
-export function maskText(tool: Tool, values: JsonObject, text: string): string {
-  return tool.inputs
-    .flatMap((input) => (input.sensitive ? leaves(own(values, input.name)) : []))
-    .flatMap((secret) => (secret ? [JSON.stringify(secret).slice(1, -1), percentEncode(secret), secret] : []))
+/** The texts in a call's sensitive inputs. */
+export function sensitiveTexts(tool: Tool, values: JsonObject): string[] {
+  return tool.inputs.flatMap((input) => (input.sensitive ? leaves(own(values, input.name)) : []));
+}
+
+/** Replaces sensitive texts wherever they stand in a line, plain or encoded. */
+export function maskText(sensitive: string[], text: string): string {
+  return sensitive
+    .flatMap(spellings)
     .sort((a, b) => b.length - a.length)
     .reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+}
+
+/** Replaces sensitive texts in the strings of some data. */
+export function maskData(sensitive: string[], data: Json): Json {
+  if (sensitive.length === 0) return data;
+  const long = sensitive.filter((secret) => secret.length >= SHORTEST_PART).sort((a, b) => b.length - a.length);
+  const mask = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(mask);
+    if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, mask(member)]));
+    if (typeof value !== 'string') return value;
+    return sensitive.includes(value) ? MASK : long.reduce((text, secret) => text.replaceAll(secret, MASK), value);
+  };
+  return mask(data);
+}
+
+/** A call's values with the sensitive ones replaced. */
+export function maskValues({ tool, values, sensitive }: Call): JsonObject {
+  const hidden = tool.inputs.filter((input) => input.sensitive && Object.hasOwn(values, input.name));
+  return {
+    ...(maskData(sensitive, values) as JsonObject),
+    ...Object.fromEntries(hidden.map((input) => [input.name, MASK])),
+  };
 }

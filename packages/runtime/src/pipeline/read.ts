@@ -27,9 +27,10 @@ async function fetchResult(call: Call): Promise<Success> {
   );
 }
 
-async function fallBack({ session, values, options, continueFrom }: Call, fallback: string): Promise<Envelope> {
+async function fallBack(call: Call, fallback: string): Promise<Envelope> {
+  const { session, values, options, sensitive, continueFrom } = call;
   const input = { ...sharedInputs(values, session.catalog.tool(fallback)), [CONTINUE_INPUT]: continueFrom };
-  const result = await session.run(fallback, input, { ...options, isFallback: true });
+  const result = await session.run(fallback, input, { ...options, sensitive, isFallback: true });
   return { ...result, meta: { ...result.meta, fallback } };
 }
 

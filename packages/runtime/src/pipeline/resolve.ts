@@ -3,7 +3,7 @@ import type { Service, Tool } from '../manifest.ts';
 import { didYouMean } from '../suggest.ts';
 import type { Call, InnerOptions, Pipeline } from './call.ts';
 import { acceptInput } from './input.ts';
-import { maskText } from './masking.ts';
+import { maskText, sensitiveTexts } from './masking.ts';
 
 const useInstead = ({ deprecated }: Tool): string => (deprecated?.replacement ? ` Use ${deprecated.replacement}.` : '');
 
@@ -30,8 +30,9 @@ export function resolve({ catalog, now }: Pipeline, name: string): Tool {
 /** Validates the input and makes the call that the later steps share. */
 export function prepare(pipeline: Pipeline, tool: Tool, input: unknown, options: InnerOptions): Call {
   const { values, key, continueFrom } = acceptInput(tool, input, options.idempotencyKey, pipeline.catalog);
+  const sensitive = [...(options.sensitive ?? []), ...sensitiveTexts(tool, values)];
   const { debug } = pipeline;
-  const session = debug ? { ...pipeline, debug: (line: string) => debug(maskText(tool, values, line)) } : pipeline;
+  const session = debug ? { ...pipeline, debug: (line: string) => debug(maskText(sensitive, line)) } : pipeline;
   const service = pipeline.catalog.services[tool.service] as Service;
   return {
     session,
@@ -39,6 +40,7 @@ export function prepare(pipeline: Pipeline, tool: Tool, input: unknown, options:
     service,
     options,
     values,
+    sensitive,
     key,
     keyIsCallers: key !== undefined,
     continueFrom,

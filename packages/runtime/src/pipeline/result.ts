@@ -4,6 +4,7 @@ import type { Limits, Piece } from '../output/cut.ts';
 import { writePosition } from '../output/position.ts';
 import { validate } from '../validate/validate.ts';
 import type { Call } from './call.ts';
+import { maskData } from './masking.ts';
 
 /** The bounds on a call's result: the Tool Spec's, or else the front's. */
 export function limitsOf({ tool: { output }, options: { limits } }: Call): Limits {
@@ -19,7 +20,7 @@ export function warn(meta: Meta, warning: string): void {
 }
 
 /** The success that a piece of output makes. Throws `EMPTY` for a read that declares it and found nothing. */
-export function resultOf({ session, tool, values, continueFrom }: Call, piece: Piece): Success {
+export function resultOf({ session, tool, values, options, sensitive, continueFrom }: Call, piece: Piece): Success {
   const meta: Meta = { has_more: piece.next !== undefined, ...piece.meta };
   if (tool.effect === 'write') {
     if (piece.next) meta.hint = 'The write is done. Its result was too large and was cut.';
@@ -37,5 +38,7 @@ export function resultOf({ session, tool, values, continueFrom }: Call, piece: P
       meta,
       `The reply differs from its schema: ${stray.input.slice(0, 100) || 'it'} ${stray.message.slice(0, 200)}`,
     );
-  return { ok: true, data: piece.data, meta };
+  // Services echo what they are sent, and a result is kept in the ledger and the cache. A step's is left whole,
+  // because its composite may send it on.
+  return { ok: true, data: options.parent ? piece.data : maskData(sensitive, piece.data), meta };
 }

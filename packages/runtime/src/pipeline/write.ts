@@ -6,7 +6,6 @@ import { buildRequest } from '../http/request.ts';
 import { type Claim, claim, type Draft, KEEP_DONE_MS, recordDone, stateAt } from '../ledger/claim.ts';
 import { fileLedger } from '../ledger/file.ts';
 import type { Ledger, LedgerEntry } from '../ledger/types.ts';
-import type { Json } from '../manifest.ts';
 import { cut } from '../output/cut.ts';
 import { isRetryable } from '../reasons.ts';
 import { attempts, repeatsSafely } from './attempts.ts';
@@ -38,12 +37,13 @@ function draftOf(call: Call, key: string): Draft {
   };
 }
 
-const doneWith = (call: Call, draft: Draft, data: Json): Draft => ({
+const doneWith = (call: Call, draft: Draft, { data, meta }: Success): Draft => ({
   ...draft,
   state: 'done',
   leaseUntil: undefined,
   expiresAt: call.session.now() + KEEP_DONE_MS,
   data,
+  meta,
 });
 
 // Without its record a write could be sent twice, so a ledger that fails beforehand stops the write.
@@ -93,7 +93,8 @@ async function settledEntry(call: Call, ledger: Ledger, draft: Draft): Promise<L
 async function replay(call: Call, ledger: Ledger, entry: LedgerEntry | undefined): Promise<Success | undefined> {
   const state = stateAt(entry, call.session.now());
   if (!entry || !state) return undefined;
-  if (state === 'done') return { ok: true, data: entry.data ?? null, meta: { has_more: false, replayed: true } };
+  if (state === 'done')
+    return { ok: true, data: entry.data ?? null, meta: { has_more: false, ...entry.meta, replayed: true } };
   if (repeatsSafely(call.tool)) return undefined;
   const found = await foundByMarker(call, entry);
   if (!found) {
@@ -102,7 +103,7 @@ async function replay(call: Call, ledger: Ledger, entry: LedgerEntry | undefined
     throw new Fault('OUTCOME_UNKNOWN', { because: entry.cause ?? 'NETWORK', hint });
   }
   found.meta.replayed = true;
-  await afterSending(call, recordDone(ledger, doneWith(call, entry, found.data)), found);
+  await afterSending(call, recordDone(ledger, doneWith(call, entry, found)), found);
   return found;
 }
 
@@ -138,7 +139,7 @@ async function send(call: Call, held: Claim, draft: Draft, unknownBefore: Ledger
   } finally {
     dropCache(call);
   }
-  await afterSending(call, held.end(doneWith(call, draft, result.data)), result);
+  await afterSending(call, held.end(doneWith(call, draft, result)), result);
   return result;
 }
 
@@ -151,6 +152,7 @@ export async function write(call: Call): Promise<Success> {
   const draft = draftOf(call, call.key ?? call.options.spareKey ?? builtin('node:crypto').randomUUID());
   for (let round = 0; ; round++) {
     const entry = call.keyIsCallers || round > 0 ? await settledEntry(call, ledger, draft) : undefined;
+    if (entry) call.key = draft.key;
     const earlier = await replay(call, ledger, entry);
     if (earlier) return earlier;
     if (round === 0) await confirm(call);

@@ -218,3 +218,28 @@ describe('the test kit', () => {
     expect(result.error).toMatchObject({ code: 'CONFLICT', completed: [{ tool: 'first' }] });
   });
 });
+
+test("a composite's sensitive input stays masked when a step takes it under another name", async () => {
+  const { url, requests } = await service();
+  const lines = [];
+  const tools = [
+    tool('it', adapter(['create']), { effect: 'write', inputs: [{ name: 'secret', sensitive: true }] }),
+    tool('create', route('POST', '/things'), {
+      effect: 'write',
+      inputs: [{ name: 'title', in: 'query', wireName: 'title' }],
+    }),
+  ];
+  const box = toolbox(catalog({ baseUrl: url, tools }), {
+    audit: { record: (entry) => void lines.push(entry) },
+    adapters: {
+      it:
+        async () =>
+        ({ secret }, { call }) =>
+          call('create', { title: secret }),
+    },
+  });
+  await box.call('it', { secret: 'sesame' });
+  expect(requests[0].url).toBe('/things?title=sesame');
+  expect(lines.map(({ input }) => input)).toEqual([{ title: '***' }, { secret: '***' }]);
+  expect(box.log.join()).not.toContain('sesame');
+});

@@ -89,3 +89,11 @@ test('at the deadline the program is killed, with what it started', async () => 
   const sizeLater = () => new Promise((resolve) => setTimeout(() => resolve(fs.statSync(beats).size), 200));
   expect(await sizeLater()).toBe(await sizeLater());
 });
+
+test("a program's cached result is kept apart by the variables that it sees", async () => {
+  const binding = { kind: 'process', program: process.execPath, args: ['-p', 'process.env.WHO'], env: ['WHO'] };
+  const tools = [tool('who', { ...binding, stdout: 'text', maxOutputBytes: 99, exits: {} }, { cacheMs: 60_000 })];
+  const home = folder();
+  for (const WHO of ['ann', 'bob'])
+    expect((await toolbox(catalog({ tools }), { env: { WHO }, home }).call('who')).data.trim()).toBe(WHO);
+});

@@ -1,0 +1,8 @@
+/**
+ * The path template and the fixed query in a key of a description's `paths`. A fragment only tells operations apart,
+ * and `{?a,b}` only repeats the declared query parameters, so neither is sent.
+ */
+export function splitPathKey(key: string): [template: string, query: string] {
+  const [template = '', query = ''] = key.replace(/\{[?&][^{}]*\}|#.*/gs, '').split(/\?(.*)/s);
+  return [template, query];
+}
