@@ -6,7 +6,10 @@ import type { BuildFailure, Plugin } from 'esbuild';
 import { CommandError, type Host } from './command.ts';
 
 // Bundled CommonJS packages call `require` for Node's own modules. A `data:` module has no path to resolve from.
-const banner = (from: string): string => `const require = process.getBuiltinModule("module").createRequire(${from});`;
+const requireFrom = (from: string): string =>
+  `const require = process.getBuiltinModule("module").createRequire(${from});`;
+// Standard output carries the envelope or the MCP protocol, so what an adapter logs goes to standard error.
+const CONSOLE = 'const toolcharterConsole = new (process.getBuiltinModule("console").Console)(process.stderr);';
 
 /** The folder that holds the contracts folder, which adapters' paths are relative to. */
 const rootOf = (compilation: Compilation, host: Pick<Host, 'cwd'>): string =>
@@ -25,7 +28,7 @@ function fromSdk(name: string, root: string): Plugin {
   };
 }
 
-async function bundle(tool: Tool, root: string, requireFrom: string): Promise<string> {
+async function bundle(tool: Tool, root: string, from: string): Promise<string> {
   const binding = tool.binding as AdapterBinding;
   const source = binding.file === undefined ? 'toolcharter:package' : path.resolve(root, binding.file);
   const { build } = await import('esbuild');
@@ -42,7 +45,8 @@ async function bundle(tool: Tool, root: string, requireFrom: string): Promise<st
       target: 'node20',
       format: 'esm',
       logLevel: 'silent',
-      banner: { js: banner(requireFrom) },
+      banner: { js: requireFrom(from) + CONSOLE },
+      define: { console: 'toolcharterConsole' },
       plugins: binding.package === undefined ? [] : [fromSdk(binding.package, root)],
     });
     return outputFiles.map(({ text }) => text).join('');

@@ -1,3 +1,4 @@
+import { exitWhenWritten } from '@toolcharter/runtime';
 import manifest from '../package.json' with { type: 'json' };
 import { run } from './run.ts';
 
@@ -30,3 +31,4 @@ process.exitCode = await run(process.argv.slice(2), {
   },
   onReload: (listener) => process.on('SIGHUP', listener),
 });
+exitWhenWritten(process);

@@ -1,6 +1,7 @@
+import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { service } from '../../../packages/runtime/test/auth/rig.ts';
-import { folderWith, toolcharter } from './toolcharter.ts';
+import { folderWith, REPOSITORY, toolcharter } from './toolcharter.ts';
 
 const FILE = 'packages/sdk/adapters/ask.ts';
 const ASK = `
@@ -82,4 +83,22 @@ test.each([
   const { error, stderr } = await ask(project(adapter, files), '/');
   expect(error.code).toBe('MISCONFIGURED');
   expect(error.hint ?? stderr).toMatch(message);
+});
+
+test('what an adapter logs stays out of the envelope, and what it leaves open does not hold the process', () => {
+  const noisy = `export default () => { console.log('asking'); setInterval(() => {}, 1000); return 'x'.repeat(2e6); };`;
+  const cwd = project(FILE, { [FILE]: noisy });
+  const { status, stdout, stderr } = spawnSync(
+    process.execPath,
+    [`${REPOSITORY}/apps/toolcharter/bin/toolcharter.js`, 'call', 'ask', '--contract=desk', '--input={"path":"/"}'],
+    {
+      cwd,
+      env: { TOOLCHARTER_HOME: `${cwd}/.home` },
+      encoding: 'utf8',
+      maxBuffer: 4e6,
+      timeout: 25_000,
+      killSignal: 'SIGKILL',
+    },
+  );
+  expect([status, JSON.parse(stdout).data.length, stderr]).toEqual([0, 2e6, 'asking\n']);
 });

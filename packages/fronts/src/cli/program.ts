@@ -1,5 +1,5 @@
 import { openSync, readSync } from 'node:fs';
-import type { ToolboxOptions } from '@toolcharter/runtime';
+import { exitWhenWritten, type ToolboxOptions } from '@toolcharter/runtime';
 import { openCatalog } from '@toolcharter/runtime/commands';
 import type { CliHost } from './host.ts';
 import { runCli } from './run.ts';
@@ -59,4 +59,5 @@ function quiet(stream: NodeJS.WriteStream): NodeJS.WriteStream {
 export async function main(program: Program): Promise<void> {
   const code = await runCli(process.argv.slice(2), processHost(program));
   process.exitCode ||= code;
+  exitWhenWritten(process);
 }

@@ -16,22 +16,28 @@ interface Shared extends Connection {
   retired: boolean;
 }
 
+interface Pool {
+  usable: Map<string, Shared>;
+  /** Also the retired ones until they have closed, so that a host never exits before a stuck server is killed. */
+  open: Set<Shared>;
+}
+
 // A program that is slow to start is left to finish for a later call, or it would never get further than one timeout.
 const START_MS = 60_000;
 const INVALID_PARAMS = -32602;
 const DEBUG_CHARACTERS = 2000;
 
 // By the toolbox's authenticator, which is the same object however a call wraps its session.
-const pools = new WeakMap<Session['auth'], Map<string, Shared>>();
+const pools = new WeakMap<Session['auth'], Pool>();
 
-function poolOf(session: Session): Map<string, Shared> {
+function poolOf(session: Session): Pool {
   const known = pools.get(session.auth);
   if (known) return known;
-  const pool = new Map<string, Shared>();
+  const pool: Pool = { usable: new Map(), open: new Set() };
   pools.set(session.auth, pool);
   session.onClose(async () => {
     pools.delete(session.auth);
-    await Promise.all([...pool.values()].map((each) => each.close()));
+    await Promise.all([...pool.open].map((each) => each.close()));
   });
   return pool;
 }
@@ -39,20 +45,27 @@ function poolOf(session: Session): Map<string, Shared> {
 function connectionFor({ session, service }: Attempt, binding: McpBinding): Shared {
   const pool = poolOf(session);
   const key = JSON.stringify([service.name, binding.server]);
-  const known = pool.get(key);
+  const known = pool.usable.get(key);
   if (known) return known;
+  const connection = connect(session, service, binding);
+  let closing: Promise<void> | undefined;
   const shared: Shared = {
-    ...connect(session, service, binding),
+    ...connection,
+    close: () => (closing ??= connection.close().finally(() => pool.open.delete(shared))),
     calls: 0,
     startedAt: session.now(),
     retired: false,
     retire() {
-      if (!shared.retired) pool.delete(key);
+      if (!shared.retired) pool.usable.delete(key);
       shared.retired = true;
     },
   };
-  shared.client.onclose = shared.retire;
-  pool.set(key, shared);
+  shared.client.onclose = () => {
+    shared.retire();
+    pool.open.delete(shared);
+  };
+  pool.usable.set(key, shared);
+  pool.open.add(shared);
   return shared;
 }
 
