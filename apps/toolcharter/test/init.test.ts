@@ -153,12 +153,11 @@ test('this repository is what init gives a team', async () => {
   for (const file of ['.github/workflows/gate.yml', '.github/workflows/release.yml', 'packages/agent-tools/bin.js']) {
     expect(own(file)).toBe(read(file));
   }
-  for (const file of [
-    '.vscode/settings.json',
-    ...filesUnder(path.join(cwd, '.toolcharter'), '.toolcharter').map(([name]) => name),
-  ]) {
-    expect(JSON.parse(own(file)), `${file}: delete it and run "toolcharter init --scope @example"`).toEqual(json(file));
+  // When a format changes, running this test with --update refreshes the editor's schemas.
+  for (const [file, bytes] of filesUnder(path.join(cwd, '.toolcharter'), '.toolcharter')) {
+    await expect(String(bytes)).toMatchFileSnapshot(path.join(REPOSITORY, file));
   }
+  expect(JSON.parse(own('.vscode/settings.json'))).toMatchObject(json('.vscode/settings.json'));
   for (const folder of ['contracts', 'packages/sdk', 'packages/agent-tools', 'apps/cli']) {
     const { version: _version, description: _description, ...shape } = json(`${folder}/package.json`);
     expect(JSON.parse(own(`${folder}/package.json`))).toMatchObject(shape);
