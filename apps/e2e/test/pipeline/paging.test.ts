@@ -66,7 +66,7 @@ test.for([{}, { maxItems: 20 }])(
   'a server that ignores the page number gives its items once, with %j',
   async (output) => {
     const { toolbox } = await rig({ list: { ...STYLES.page[0], output } }, () => ITEMS.slice(0, 5));
-    expect(await toolbox.call('list')).toMatchObject({ data: ITEMS.slice(0, 5), meta: { has_more: false } });
+    expect((await all(toolbox, 'list')).flatMap(({ data }) => data)).toEqual(ITEMS.slice(0, 5));
   },
 );
 

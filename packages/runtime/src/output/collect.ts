@@ -46,7 +46,11 @@ export async function collect(call: Call, paging: Paging, limits: Limits, from: 
       );
     }
     const next = positionIn(page, index);
-    if (output.maxItems === undefined && basket.items.length > 0) basket.close();
+    if (output.maxItems === undefined && basket.items.length > 0) {
+      // A first call is one request. The next reads this page again, to notice a service that ignores the parameter.
+      if (next && !page.sure && from.page === undefined && !from.skip) return ending({ skip: index });
+      basket.close();
+    }
     if (!next || (basket.full && page.sure) || count >= MAX_PAGES) return ending(next);
     try {
       page = (await pages.next()).value as Page;
