@@ -169,7 +169,8 @@ test.each(
     'a default is not sent': { operation: { parameters: [integer('n', { default: 3 })] }, sent: '/x' },
     'recognised paging adds nothing to a first page': {
       operation: { parameters: [integer('page'), integer('per_page')], responses: paged },
-      reply: { headers: { 'content-type': 'application/json' }, body: '[1,2]' },
+      // Without a total, the runtime would read a second page to learn whether there is more.
+      reply: { headers: { 'content-type': 'application/json', 'x-total-count': '2' }, body: '[1,2]' },
       sent: '/x',
       result: [1, 2],
     },

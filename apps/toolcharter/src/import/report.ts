@@ -54,7 +54,9 @@ function listing({ entries, skipped }: ImportPlan): string[] {
 function changes({ changes: found, entries }: ImportPlan): string[] {
   if (!found) return [];
   const tools = new Map(entries.map(({ operation, spec }) => [routeOf(operation), spec?.data.tool]));
-  const lines = found.map(({ kind, route, details }) => {
+  // Changes to tools come last, where they are still on the screen after a long list.
+  const ordered = found.toSorted((a, b) => Number(Boolean(tools.get(a.route))) - Number(Boolean(tools.get(b.route))));
+  const lines = ordered.map(({ kind, route, details }) => {
     const tool = tools.get(route);
     return `  ${SIGNS[kind]} ${route}${tool ? ` (${tool})` : ''}${details.length > 0 ? `: ${details.join('; ')}` : ''}`;
   });

@@ -4,6 +4,7 @@ import http from 'node:http';
 import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { toolcharter } from '../toolcharter.ts';
 import { shop, workspace } from './shop.ts';
 
 const ALL = ['--service', 'shop', '--contract', 'clerk', '--allow', 'all'];
@@ -78,6 +79,14 @@ test('a reference to another origin is never fetched, directly or by a redirect'
   );
   const { stderr } = await workspace().run('import', `${origin}/main.yaml`, ...ALL);
   expect([stderr.match(/skipped/g).length, asked]).toEqual([2, 0]);
+});
+
+test('a download goes through the proxy', async () => {
+  const origin = await serve((_, reply) => reply.writeHead(500).end());
+  const proxy = await serve(({ url }, reply) => reply.end(url === `${origin}/a` ? JSON.stringify(shop()) : ''));
+  const { cwd, allowed } = workspace();
+  await toolcharter(['import', `${origin}/a`, ...ALL], { cwd, env: { HTTP_PROXY: proxy } });
+  expect(allowed()).toHaveLength(4);
 });
 
 test.each([

@@ -34,7 +34,7 @@ function nextCursor(reply: [string, Schema][], source: SchemaSource): string | u
 
 /** How a read pages, where its reply is a list and its parameters say how to ask for the next part. */
 export function pagingOf({ fields, reply }: OperationDetail, source: SchemaSource): ToolSource['paging'] {
-  // The runtime sends none of these for a first page, so a required one has to stay an input.
+  // A required one stays an input, since a draft would have to choose its value.
   const query = fields.filter((field) => field.in === 'query' && !field.required && !field.parameter?.contentType);
   const named = (pattern: RegExp, ...types: string[]): Field | undefined =>
     query.find(
