@@ -181,7 +181,7 @@ export const SCALE_ROWS: Row[] = [
     goal: 1.2,
     rounds: QUICK,
     subjects: (service) => [
-      cli(graph(), ['contracts', 'get-contract', '--contract-id', '1'], answered, service),
+      cli(graph(), ['contract', 'get', '--contract-id', '1'], answered, service),
       githubCall(service),
     ],
   },

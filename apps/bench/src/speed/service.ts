@@ -14,6 +14,7 @@ const REPLIES = Object.entries({
     object: { type: 'commit', sha: SHA, url: `${AT}/git/commits/${SHA}` },
   },
   '/contracts/1': {
+    '@odata.type': '#microsoft.graph.contract',
     id: '1',
     displayName: 'Example',
     contractType: 'ResellerPartner',

@@ -81,12 +81,10 @@ export async function resultOf(tool: Tool, globals: Globals, host: CliHost): Pro
   return value;
 }
 
-/** Says which flag would let an unconfirmed write go ahead. */
+/** Says which flag would let an unconfirmed write go ahead. A gateway gives its own hint. */
 export function confirmationAdvice(envelope: Envelope, globals: Globals, host: CliHost): string | undefined {
-  if (envelope.ok || envelope.error.code !== 'NOT_CONFIRMED') return undefined;
-  const { approval_id: id } = envelope.error;
-  if (!usesGateway(globals, host)) return 'Once a person has agreed to this write, repeat the command with --yes';
-  return id && `Once a person has approved it, repeat the command with --approval-id ${id}`;
+  if (envelope.ok || envelope.error.code !== 'NOT_CONFIRMED' || usesGateway(globals, host)) return undefined;
+  return 'Once a person has agreed to this write, repeat the command with --yes';
 }
 
 /** Runs a tool's command, prints the result and resolves to the exit code. */
@@ -115,6 +113,6 @@ export async function call(tool: Tool, globals: Globals, host: CliHost): Promise
   // Under `--out-file -` the reader takes whatever comes for the content, so a failure goes to standard error.
   const code = await print(envelope, file === '-' ? 'table' : format, host, list);
   const advice = confirmationAdvice(envelope, globals, host);
-  if (advice) host.stderr.write(`${neutral(advice)}\n`);
+  if (advice) host.stderr.write(`${advice}\n`);
   return code;
 }

@@ -1,8 +1,13 @@
-import type { Readable, Writable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import type { Catalog, Env, ToolboxOptions } from '@toolcharter/runtime';
 import type { CommandCatalog } from '@toolcharter/runtime/commands';
 
-export type Output = Writable & { isTTY?: boolean; columns?: number };
+/** What the CLI needs of a writable stream. */
+export interface Output {
+  write(output: string | Uint8Array, done?: (error?: Error | null) => void): unknown;
+  isTTY?: boolean;
+  columns?: number;
+}
 
 /** What the CLI is handed in place of `process`. A stream is touched only when it is needed. */
 export interface CliHost {
@@ -19,6 +24,6 @@ export interface CliHost {
 }
 
 /** Resolves once the output is handed over: to false if the reader has gone, as `head` does. */
-export function write(stream: Writable, output: string | Uint8Array): Promise<boolean> {
+export function write(stream: Output, output: string | Uint8Array): Promise<boolean> {
   return new Promise((resolve) => stream.write(output, (error) => resolve(!error)));
 }

@@ -3,6 +3,7 @@ import { exitWhenWritten, type ToolboxOptions } from '@toolcharter/runtime';
 import { openCatalog } from '@toolcharter/runtime/commands';
 import type { CliHost } from './host.ts';
 import { runCli } from './run.ts';
+import { standardOutput } from './standard-output.ts';
 
 /** What is generated for one contract. */
 export interface Program {
@@ -30,9 +31,7 @@ export function processHost({ catalog, adapters }: Program): CliHost {
     get stdin() {
       return process.stdin;
     },
-    get stdout() {
-      return quiet(process.stdout);
-    },
+    stdout: standardOutput(() => quiet(process.stdout)),
     get stderr() {
       return quiet(process.stderr);
     },
