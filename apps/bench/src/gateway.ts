@@ -17,7 +17,8 @@ const SAMPLES_USED = [
   ...['orders-desk', 'triage', 'change-notes'].map((name) => `${name}.contract.yaml`),
 ];
 const SERVERS = path.join(import.meta.dirname, 'gateway/servers.mjs');
-const WARM_UP_SECONDS = 4;
+// V8 needs about this many calls to finish optimising, however long they take.
+const WARM_UP = { calls: 20_000, mostSeconds: 40 };
 const READ = { contract: 'orders-desk', path: '/v1/tools/get_order', body: '{"id":2}' };
 const WRITE = { contract: 'triage', path: '/v1/tools/comment_on_issue', body: '{"number":2,"text":"Seen."}' };
 
@@ -65,6 +66,12 @@ async function startTargets(): Promise<Target[]> {
   ];
 }
 
+async function warmUp(target: Target): Promise<void> {
+  let calls = 0;
+  for (let spent = 0; spent < WARM_UP.mostSeconds && calls < WARM_UP.calls; spent += 2)
+    calls += (await load(target, 2)).calls;
+}
+
 const median = (figures: number[]): number => figures.toSorted((a, b) => a - b)[figures.length >> 1] ?? 0;
 const mebibytes = (bytes = 0): string => (bytes / 2 ** 20).toFixed(0);
 
@@ -87,7 +94,7 @@ function rowOf(name: string, own: (Round & Usage)[], proxy: Round[]): string[] {
 
 try {
   const runs = (await startTargets()).map((target) => ({ target, measured: [] as (Round & Usage)[] }));
-  for (const { target } of runs) await load(target, WARM_UP_SECONDS);
+  for (const { target } of runs) await warmUp(target);
   // Turn about, so that whatever else the machine is doing falls on each alike.
   for (let round = 0; round < rounds; round++) {
     for (const { target, measured } of runs)

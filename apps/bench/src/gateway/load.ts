@@ -40,7 +40,10 @@ export async function load({ name, server, path, token, body }: Target, seconds:
   });
   run.on('response', (_client, _status, _bytes, ms) => times.push(ms));
   const { non2xx, errors, duration } = await run;
-  if (non2xx + errors > 0) throw new Error(`${name}: ${non2xx + errors} of ${times.length} requests failed.`);
+  if (non2xx + errors > 0) {
+    const answer = await (await fetch(server.url + path, { method: 'POST', headers, body })).text();
+    throw new Error(`${name}: ${non2xx + errors} of ${times.length} requests failed. It now answers: ${answer}`);
+  }
   const calls = times.length;
   return {
     calls,
