@@ -2,14 +2,15 @@ import { type AgentTool, createTools } from '@toolcharter/fronts/agent';
 import { toolsOf } from '@toolcharter/runtime';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import type { GitHub } from './github.ts';
-import { HELD_OUT, PHRASINGS } from './phrasings.ts';
+import { HELD_OUT } from './held-out.ts';
+import { MORE_PHRASINGS, PHRASINGS } from './phrasings.ts';
 
 const GOAL = 0.9;
 
 const tokensOf = (tools: AgentTool[]): number =>
   countTokens(JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))));
 
-/** How often a right tool is among the first five that `search_tools` gives. Only the tuning set's misses are shown. */
+/** How often a right tool is among the first five that `search_tools` gives. Only the tuning sets' misses are shown. */
 export async function recall({ catalog }: GitHub): Promise<boolean> {
   const tools = createTools(catalog, { search: true });
   const operations = new Map(
@@ -25,10 +26,11 @@ export async function recall({ catalog }: GitHub): Promise<boolean> {
     }
     return misses;
   };
-  const [missed, heldOut] = [await missesIn(PHRASINGS), await missesIn(HELD_OUT)];
-  for (const miss of missed) console.log(miss);
+  const [missed, more, heldOut] = [await missesIn(PHRASINGS), await missesIn(MORE_PHRASINGS), await missesIn(HELD_OUT)];
+  for (const miss of [...missed, ...more]) console.log(miss);
   console.table({
     'in the top five': `${PHRASINGS.length - missed.length} of ${PHRASINGS.length}`,
+    'in the top five, more': `${MORE_PHRASINGS.length - more.length} of ${MORE_PHRASINGS.length}`,
     'in the top five, held out': `${HELD_OUT.length - heldOut.length} of ${HELD_OUT.length}`,
     'tokens with search': tokensOf(tools),
     'tokens without': tokensOf(createTools(catalog)),

@@ -1,6 +1,6 @@
 import { resolveSchema, type SchemaSource, type Tool } from '@toolcharter/runtime';
 import MiniSearch from 'minisearch';
-import { synonymsOf, termsOf } from './search-words.ts';
+import { isQuestion, queryTermsOf, synonymsOf, termsOf, undoneIn } from './search-words.ts';
 
 /** The best tools for a query, best first. */
 export type Search = (query: string, limit: number) => Tool[];
@@ -8,7 +8,9 @@ export type Search = (query: string, limit: number) => Tool[];
 const BOOST = { summary: 1, name: 1, path: 0.3, description: 0.3, inputs: 0.3 };
 const SYNONYM_WEIGHT = 0.8;
 /** From this length a term also matches longer ones, as "member" does "membership", and near spellings. */
-const LONG_TERM = 5;
+const LONG_TERM = 4;
+/** How much each of these raises a score: a summary with no word left over, and a read that answers a question. */
+const LIFT = { explained: 0.6, answer: 0.3 };
 
 function documentOf(tool: Tool, id: number, source: SchemaSource): Record<keyof typeof BOOST, string> & { id: number } {
   const { name, summary, description = '', binding } = tool;
@@ -24,6 +26,12 @@ function documentOf(tool: Tool, id: number, source: SchemaSource): Record<keyof 
     path: binding.kind === 'http' ? binding.path : '',
     inputs: inputs.join(' '),
   };
+}
+
+/** A task more often wants `/issues` than `/issues/{id}/comments/{id}/reactions`, so each level costs a little. */
+function prominenceOf({ binding }: Tool): number {
+  const levels = binding.kind === 'http' ? (binding.path.match(/\/[^{]/g)?.length ?? 1) : 1;
+  return levels ** -0.15;
 }
 
 /** Indexes tools by what they say of themselves and of their inputs, for BM25. */
@@ -49,13 +57,17 @@ export function indexTools(tools: Tool[], source: SchemaSource): Search {
   }
 
   return (query, limit) => {
-    const terms = [...new Set(termsOf(query))];
-    const asked = new Set([...terms, ...terms.flatMap(synonymsOf)]);
+    const terms = queryTermsOf(query);
+    const undone = undoneIn(terms);
+    const forRead = isQuestion(query) ? 1 + LIFT.answer : 1;
+    const asked = new Set([...terms, ...terms.flatMap(synonymsOf), ...undone]);
     const totals = new Map<number, number>();
-    for (const term of terms) {
-      // The power keeps one rare word from outweighing several that a tool also matches.
-      for (const [id, score] of scoresFor(term)) totals.set(id, (totals.get(id) ?? 0) + score ** 0.6);
-    }
+    // The power keeps one rare word from outweighing several that a tool also matches.
+    const add = (id: number, score: number, words = 1): unknown =>
+      totals.set(id, (totals.get(id) ?? 0) + words * score ** 0.6);
+    for (const term of terms) for (const [id, score] of scoresFor(term)) add(id, score);
+    // "Unfollow" answers two of the query's words.
+    for (const term of undone) for (const { id, score } of index.search(term)) add(id, score, 2);
     const ranked = [...totals].map(([id, total]) => {
       const tool = tools[id] as Tool;
       const summary = summaries[id] as string[];
@@ -64,7 +76,8 @@ export function indexTools(tools: Tool[], source: SchemaSource): Search {
         summary.filter(
           (term) => asked.has(term) || terms.some((word) => word.length >= LONG_TERM && term.startsWith(word)),
         ).length / (summary.length || 1);
-      return { tool, score: tool.name === query.trim() ? Infinity : total * (1 + explained) };
+      const score = total * (1 + LIFT.explained * explained) * (tool.effect === 'read' ? forRead : 1);
+      return { tool, score: tool.name === query.trim() ? Infinity : score * prominenceOf(tool) };
     });
     return ranked
       .sort((a, b) => b.score - a.score)

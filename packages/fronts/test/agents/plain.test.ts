@@ -67,6 +67,10 @@ describe('search', () => {
     { name: 'echo', summary: 'List the invoices of an organization.' },
     { name: 'invoice_notes', summary: 'Create a note on an invoice line.', effect: 'write' },
     { name: 'invoices_create', summary: 'Create an invoice.', effect: 'write' },
+    { name: 'pin', summary: 'Pin a customer.', effect: 'write' },
+    { name: 'release', summary: 'Unpin a customer.', effect: 'write' },
+    { name: 'mute', summary: 'Disable reminders.', effect: 'write' },
+    { name: 'wake', summary: 'Enable reminders.', effect: 'write' },
     { name: 'refund', summary: '退还订单款项', effect: 'write' },
   ]);
   const [search, describeTool, read, write] = createTools(catalog, { ...echoing(() => 'ran'), search: true });
@@ -76,6 +80,9 @@ describe('search', () => {
     ['show org invoices', 'echo'],
     ['invoice_notes', 'invoice_notes'],
     ['list invoces', 'echo'],
+    ['remove the pin from a customer', 'release'],
+    ['Turn on reminders', 'wake'],
+    ['which invoices are there', 'echo'],
     ['订单退款', 'refund'],
     ['constructor', undefined],
     ['?!', undefined],
