@@ -101,5 +101,9 @@ export function flagNames(inputs: string[]): string[] {
 
 /** The environment variable for a service's setting: `forge` and `deskKey` give `FORGE_DESK_KEY`. */
 export function envName(service: string, setting: string): string {
-  return `${service.replaceAll('-', '_')}_${wordsOf(setting).join('_') || shortHash(setting)}`.toUpperCase();
+  // Only a small letter before a capital parts words, so that `OAuth2` is `OAUTH2`.
+  const words = anyAscii(setting)
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .match(/[a-z\d]+/gi);
+  return `${service.replaceAll('-', '_')}_${words?.join('_') ?? shortHash(setting)}`.toUpperCase();
 }

@@ -1,5 +1,7 @@
 // Questions about, and rewrites of, schemas that are already normalised.
-import { own, refKey, type Schema, type SchemaSource } from '@toolcharter/runtime';
+import { own, partsOf, refKey, type Schema, type SchemaSource } from '@toolcharter/runtime';
+
+export { partsOf };
 
 const COMBINERS = ['allOf', 'anyOf', 'oneOf'] as const;
 
@@ -26,20 +28,6 @@ export function mapSubschemas(schema: Schema, change: (inner: Schema) => Schema)
       copy[key] = Object.fromEntries(Object.entries(schema[key]).map(([name, each]) => [name, change(each)]));
   }
   return copy;
-}
-
-/** A schema and all that apply with it through `$ref` and `allOf`; with `choices`, also those that may. */
-export function partsOf(schema: Schema, source: SchemaSource, choices = false): Schema[] {
-  if (!schema.$ref && !schema.allOf && !choices) return [schema];
-  const parts = new Set<Schema>();
-  const add = (part: Schema | undefined): void => {
-    if (!part || parts.has(part)) return;
-    parts.add(part);
-    if (part.$ref) add(source.schema(refKey(part.$ref)));
-    for (const key of choices ? COMBINERS : (['allOf'] as const)) part[key]?.forEach(add);
-  };
-  add(schema);
-  return [...parts];
 }
 
 /** One schema that is all of these. */

@@ -78,6 +78,7 @@ const MISTAKES = [
   ],
   [ADD, 'marker: note', 'marker: notes', 'unresolved-reference 13:3', 'Did you mean "note"?'],
   [ADD, 'tool: list_orders', 'tool: list_order', 'unresolved-reference 14:13', 'Did you mean "list_orders"?'],
+  [ADD, 'match: note', 'match: notes', 'unresolved-reference 14:55', 'Did you mean "note"?'],
   [ADD, 'status: all', 'status: any', 'invalid-value 14:40', 'open'],
   [ADD, 'status: all', 'state: all', 'unresolved-reference 14:40', 'no input "state"'],
   [ADD, 'input:', 'cache: 1m\ninput:', 'invalid-file 8:1', 'Only a read'],

@@ -77,6 +77,11 @@ test.each([
 
 test('the other names follow the documented forms', () => {
   expect([envName('forge', 'deskKey'), envName('my-shop', 'baseUrl')]).toEqual(['FORGE_DESK_KEY', 'MY_SHOP_BASE_URL']);
+  expect(['OAuth2', 'X-API-Key', '令牌'].map((scheme) => envName('a', scheme))).toEqual([
+    'A_OAUTH2',
+    'A_X_API_KEY',
+    'A_LING_PAI',
+  ]);
   expect(flagNames(['perPage', 'per_page', 'help'])).toEqual(['per-page', 'per-page-2', 'input-help']);
   expect(defaultCommand('list_open_issues')).toEqual(['open-issues', 'list']);
   expect(methodNames(['list_issues']).get('list_issues')).toBe('listIssues');

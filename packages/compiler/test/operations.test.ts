@@ -196,3 +196,15 @@ test("a description's schemes become the service's, and a credential's parameter
   });
   expect(tool.inputs).toEqual([]);
 });
+
+test('text is labelled as the UTF-8 that it is sent in', () => {
+  const { tool } = compileOne({ requestBody: body(text, 'text/plain; charset=GBK') });
+  expect(tool.binding.body.mediaType).toBe('text/plain; charset=utf-8');
+});
+
+test("a placeholder in a path key's query that nothing fills is named", () => {
+  const { findings } = compileOne({}, { path: '/things?kind={sort}' });
+  expect(findings).toMatchObject([
+    { severity: 'warning', message: expect.stringContaining('"kind={sort}" is not sent') },
+  ]);
+});

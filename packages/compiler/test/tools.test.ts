@@ -154,3 +154,10 @@ test('a health operation is bound with no inputs', () => {
   );
   expect(service.health).toMatchObject({ method: 'GET', path: '/things', parameters: [] });
 });
+
+test("a Tool Spec's pin that never reaches its program is an error", () => {
+  const said = (process) => compileOne({}, { tool: { http: undefined, process, pin: { depth: 1 } } }).said;
+  expect(said({ program: 'du', args: ['-s'] })).toEqual(['error unused-pin']);
+  expect(said({ program: 'du', args: ['--max-depth={depth}'] })).toEqual([]);
+  expect(said({ program: 'du', stdin: 'depth' })).toEqual([]);
+});

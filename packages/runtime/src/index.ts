@@ -70,6 +70,7 @@ export { deprecationOf } from './pipeline/resolve.ts';
 export { isRetryable, REASONS, type Reason, sentenceFor } from './reasons.ts';
 export { ANY_APPROVAL, GATEWAY_HEADERS, LONGEST_POLL_MS } from './remote/protocol.ts';
 export { type SampleOptions, sampleOf } from './sample.ts';
+export { partsOf } from './schema-parts.ts';
 export { editProfiles, readProfiles } from './settings/profiles.ts';
 export { homeOf } from './settings/settings.ts';
 export { closest, didYouMean } from './suggest.ts';

@@ -1,7 +1,16 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { posix } from 'node:path';
 import { type Compilation, readDescription } from '@toolcharter/compiler';
-import { type Catalog, type HttpBinding, isObject, type Json, own, type Service, toolsOf } from '@toolcharter/runtime';
+import {
+  type Catalog,
+  type HttpBinding,
+  isObject,
+  type Json,
+  own,
+  type Service,
+  splitPathKey,
+  toolsOf,
+} from '@toolcharter/runtime';
 import { jsonReply, type MockReply, replyOf, withValueAt } from './replies.ts';
 
 /** A request to the mock. */
@@ -44,7 +53,8 @@ function fitOf(
   service: Service,
   { path, server, parameters }: Pick<HttpBinding, 'path' | 'server' | 'parameters'>,
 ): Route['fit'] {
-  const [template = '', ...fixed] = path.split(/[?#&]/);
+  const [template] = splitPathKey(path);
+  const fixed = path.split(/[?#&]/).slice(1);
   const spans = (name: string): boolean => parameters.some((each) => each.name === name && each.allowReserved);
   const source = template.replace(/\{([^{}]+)\}|[^{]+|\{/g, (literal, name?: string) =>
     name === undefined

@@ -1,5 +1,5 @@
 import type { Note, Provider } from '@toolcharter/fronts/providers';
-import { type Catalog, type Tool, toolsOf } from '@toolcharter/runtime';
+import { type Catalog, KEY_INPUT, type Tool, toolsOf } from '@toolcharter/runtime';
 import { definitionOf } from '@toolcharter/runtime/definitions';
 
 /** A contract's tools in one format. */
@@ -9,14 +9,24 @@ export interface Listing {
   notes: Note[];
 }
 
-function detailsOf({ binding, version, command, method, inputs }: Tool): object {
+// Where the service takes a write's key, that input has a place on the wire like any other.
+function keyInput(idempotency: Tool['idempotency']): object[] {
+  if (idempotency?.kind !== 'header' && idempotency?.kind !== 'field') return [];
+  const place = idempotency.kind === 'header' ? 'header' : idempotency.in;
+  return [{ name: KEY_INPUT, in: place, wireName: idempotency.name, flag: 'idempotency-key' }];
+}
+
+function detailsOf({ binding, version, command, method, inputs, idempotency }: Tool): object {
   return {
     version,
     command,
     method,
     binding: binding.kind,
     ...(binding.kind === 'http' && { http: { method: binding.method, path: binding.path } }),
-    inputs: inputs.map((input) => ({ name: input.name, in: input.in, wireName: input.wireName, flag: input.flag })),
+    inputs: [
+      ...inputs.map((input) => ({ name: input.name, in: input.in, wireName: input.wireName, flag: input.flag })),
+      ...(binding.kind === 'http' ? keyInput(idempotency) : []),
+    ],
   };
 }
 

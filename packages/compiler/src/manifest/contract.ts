@@ -100,6 +100,7 @@ export function compileContract(source: SourceFile<ContractSource>, named: Named
   const neighbours: Neighbours = {
     contract,
     tools,
+    plans: named.plans,
     pending: new Set(allowed.filter((name) => !tools.has(name) && exists(name))),
   };
   for (const plan of plans)

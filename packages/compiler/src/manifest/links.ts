@@ -2,7 +2,9 @@
 import { didYouMean, own, type Tool } from '@toolcharter/runtime';
 import type { Path } from '../document/document.ts';
 import type { Complain } from '../report.ts';
+import { mayBe, partsOf, propertiesOf } from '../schemas.ts';
 import { checkValue } from './inputs.ts';
+import { namesNear, schemaAt } from './paths.ts';
 import type { Plan } from './plan.ts';
 
 /** A contract's tools. `pending` names those that it allows but that did not compile, which are reported already. */
@@ -10,10 +12,30 @@ export interface Neighbours {
   contract: string;
   tools: Map<string, Tool>;
   pending: Set<string>;
+  plans: Map<string, Plan | undefined>;
+}
+
+// A `match` that finds nothing would make every lost reply an unknown outcome, and nothing would say why.
+function checkMatch(match: string, { part, common, schemas }: Plan, complain: Complain): void {
+  const lists = [...propertiesOf(partsOf(part, schemas, true)).values()].flat();
+  const holders = [common.output.schema, part, ...lists.filter((each) => mayBe('array', each, schemas))];
+  if (holders.some((holder) => schemaAt(holder, match, schemas))) return;
+  const known = holders.flatMap((holder) => namesNear(holder, match, schemas)[1]);
+  complain(
+    'unresolved-reference',
+    ['idempotency', 'lookup', 'match'],
+    `The items of "${common.name}" have nothing at "${match}".${didYouMean(match.split('.').at(-1) as string, known)}`,
+    `Name the field that shows the marked text. If the description leaves it out, add it to "output.fields" of ${common.name}.`,
+  );
 }
 
 /** Checks that a tool's `fallback` and `lookup` name suitable tools of its contract. `uses` is for the admission rules. */
-export function checkLinks(tool: Tool, plan: Plan, { contract, tools, pending }: Neighbours, complain: Complain): void {
+export function checkLinks(
+  tool: Tool,
+  plan: Plan,
+  { contract, tools, pending, plans }: Neighbours,
+  complain: Complain,
+): void {
   const unsuitable = (path: Path, message: string, fix: string): void =>
     complain('unresolved-reference', path, message, fix);
   const find = (name: string, path: Path): Tool | undefined => {
@@ -54,6 +76,7 @@ export function checkLinks(tool: Tool, plan: Plan, { contract, tools, pending }:
     [...path, 'tool'],
     'Give it under "with", or give the two tools inputs of the same names.',
   );
+  if (reader.effect === 'read') checkMatch(lookup.match, plans.get(reader.name) as Plan, complain);
   const names = reader.inputs.map(({ name }) => name);
   for (const [name, value] of Object.entries(lookup.with)) {
     const schema = names.includes(name) ? own(reader.inputSchema.properties, name) : undefined;

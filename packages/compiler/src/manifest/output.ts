@@ -58,14 +58,14 @@ function picked(
   return anyOf([...shapes, ...scalars]);
 }
 
-/** A tool's output. Outside HTTP there is no `reply`. */
+/** A tool's output, and the schema of the part that `fields` picks from. Outside HTTP there is no `reply`. */
 export function outputOf(
   spec: ToolSource,
   reply: Reply | undefined,
   service: Service,
   source: SchemaSource,
   complain: Complain,
-): Output {
+): { output: Output; part: Schema } {
   const { schema: stated, ...shaping } = spec.output ?? {};
   const { from, fields, text } = shaping;
   const find: Find = (schema, path, at) => {
@@ -108,6 +108,7 @@ export function outputOf(
   if (stated) schema = writtenSchema(stated, ['output', 'schema'], complain);
   if (spec.paging?.next !== undefined) find(schema, spec.paging.next, ['paging', 'next']);
   if (from !== undefined && !isText) schema = orNullIfAbsent(find(schema, from, ['output', 'from']));
+  const part = schema;
   if (text !== undefined)
     schema = {
       type: 'object',
@@ -116,5 +117,5 @@ export function outputOf(
       additionalProperties: false,
     };
   else if (fields) schema = picked(schema, fields, spec.paging !== undefined, find, source);
-  return { ...shaping, schema };
+  return { output: { ...shaping, schema }, part };
 }

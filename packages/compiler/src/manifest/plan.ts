@@ -1,5 +1,13 @@
 // What a Tool Spec means on its own, worked out once however many contracts admit it.
-import { type Binding, BUILT_IN_COMMANDS, parseDuration, type SchemaSource, type Tool } from '@toolcharter/runtime';
+import {
+  type Binding,
+  BUILT_IN_COMMANDS,
+  didYouMean,
+  parseDuration,
+  type Schema,
+  type SchemaSource,
+  type Tool,
+} from '@toolcharter/runtime';
 import { defaultCommand } from '../naming.ts';
 import type { Operation } from '../openapi/index.ts';
 import type { Complain, Report } from '../report.ts';
@@ -17,6 +25,8 @@ export interface Plan {
   service: CompiledService;
   schemas: SchemaSource;
   candidates: Candidate[];
+  /** The schema of the reply's part that `output.from` names, before `fields`. */
+  part: Schema;
   /** An HTTP binding depends on which fields a contract fills, so the plan holds its operation instead. */
   bound: { operation: Operation; offered: Offered } | { binding: Binding; offered?: undefined };
   common: Omit<Tool, 'method' | 'inputs' | 'pins' | 'inputSchema' | 'binding' | 'confirm'>;
@@ -51,6 +61,17 @@ function checkKeys(spec: ToolSource, complain: Complain): void {
       'A read cannot be destructive.',
       'Write "effect: write", or remove this.',
     );
+  // A program gets only what its arguments and stdin name. An adapter or an MCP tool is handed every pin.
+  const { process } = spec;
+  for (const name of process ? Object.keys(spec.pin ?? {}) : []) {
+    if (process?.stdin === name || process?.args?.some((argument) => argument.includes(`{${name}}`))) continue;
+    complain(
+      'unused-pin',
+      ['pin', name],
+      `The pin "${name}" never reaches the program, so it fixes nothing.${didYouMean(name, Object.keys(spec.input ?? {}))}`,
+      `Write {${name}} in "args", or remove the pin.`,
+    );
+  }
   for (const key of ['timeout', 'cache'] as const) checkDuration(spec[key], [key], complain);
   const sunset = spec.deprecated?.sunset;
   if (sunset && !new Date(sunset).toJSON()?.startsWith(sunset)) {
@@ -132,7 +153,7 @@ export function planTool(source: ToolFile, service: CompiledService, workspace: 
   const effect = spec.effect ?? 'write';
   const paging = pagingOf(spec, offered, schemas, complain);
   const keyed = effect === 'write' ? keyedIdempotency(spec, offered, complain) : undefined;
-  const output = outputOf(spec, operation?.read().reply, service.service, schemas, complain);
+  const { output, part } = outputOf(spec, operation?.read().reply, service.service, schemas, complain);
   const candidates = candidatesOf(spec, offered, schemas, complain);
   const isKnown = (name: string): boolean =>
     !offered || fieldsNamed(name, offered.fields).length > 0 || Object.hasOwn(spec.input ?? {}, name);
@@ -160,5 +181,5 @@ export function planTool(source: ToolFile, service: CompiledService, workspace: 
     ...(spec.deprecated && { deprecated: spec.deprecated }),
     ...(spec.experimental && { experimental: true }),
   };
-  return { source, service, schemas, candidates, bound, common };
+  return { source, service, schemas, candidates, part, bound, common };
 }

@@ -123,9 +123,12 @@ function objectFields(
 
 function fieldsOf(offer: Offer, required: boolean, description: string | undefined, source: SchemaSource): BodyFields {
   const { kind, encoding } = offer;
+  const isUpload = kind === 'binary' || (kind !== 'json' && isBytes(offer.schema, source));
+  // Text is always written as UTF-8, so it must not go out under another charset's name.
+  const label = isUpload ? offer.mediaType : offer.mediaType.replace(/(;\s*charset=)(?!"?utf-8)[^;]*/i, '$1utf-8');
   const body: HttpBody = {
     kind,
-    mediaType: offer.mediaType.includes('*') ? CONCRETE[kind] : offer.mediaType,
+    mediaType: label.includes('*') ? CONCRETE[kind] : label,
     required,
     ...(encoding && { encoding }),
   };
@@ -133,7 +136,7 @@ function fieldsOf(offer: Offer, required: boolean, description: string | undefin
     body,
     fields: [{ in: 'body', required, schema: described(schema, offer.schema.description ?? description) }],
   });
-  if (kind === 'binary' || (kind !== 'json' && isBytes(offer.schema, source))) return whole(FILE_SCHEMA);
+  if (isUpload) return whole(FILE_SCHEMA);
   if (kind === 'text') {
     const isScalar = ['string', 'number', 'integer', 'boolean'].some((type) => mayBe(type, offer.schema, source));
     return whole(isScalar ? offer.schema : { type: 'string', contentMediaType: body.mediaType });
@@ -162,9 +165,13 @@ function offerOf(mediaType: string, schema: Schema, source: SchemaSource): Offer
   return { kind: isJson ? 'json' : kindOf(mediaType), mediaType, schema };
 }
 
-function readEncoding(media: Node, reading: Reading): HttpBody['encoding'] {
+function readEncoding(media: Node, kind: Offer['kind'], reading: Reading): HttpBody['encoding'] {
+  // Styles reach multipart in 3.1. Before that, only `explode: false` has one plain meaning there.
+  const hasStyles = kind === 'form' || !/^3(\.0|$)/.test(textAt(reading.references.top, 'openapi') ?? '');
   const entries = members(child(media, 'encoding')).map(([name, node]): [string, Partial<Serialization>] => {
-    const styled = ['style', 'explode', 'allowReserved'].some((key) => child(node, key).value !== undefined);
+    const styled = hasStyles
+      ? ['style', 'explode', 'allowReserved'].some((key) => child(node, key).value !== undefined)
+      : flagAt(node, 'explode') === false && child(node, 'contentType').value === undefined;
     const contentType = textAt(node, 'contentType');
     const headers = child(node, 'headers');
     if (members(headers).length > 0) {
@@ -206,7 +213,8 @@ function openApiBody(reading: Reading): BodyFields {
     if (mediaType !== written)
       offered.flaws.push(flaw('warning', stated, `"${written}" is not a media type, so JSON is sent.`, NOTHING_NEEDED));
     const offer = offerOf(mediaType, bodySchema(media, offered), pool);
-    const encoding = offer.kind === 'form' || offer.kind === 'multipart' ? readEncoding(media, offered) : undefined;
+    const encoding =
+      offer.kind === 'form' || offer.kind === 'multipart' ? readEncoding(media, offer.kind, offered) : undefined;
     for (const key of ['prefixEncoding', 'itemEncoding']) {
       if (child(media, key).value === undefined) continue;
       offered.flaws.push(

@@ -1,5 +1,5 @@
 // OpenAPI, "Media Type Object".
-import type { HttpBody } from '@toolcharter/runtime';
+import { type HttpBody, isJsonType, isTextType } from '@toolcharter/runtime';
 import { child } from './node.ts';
 import type { Reading } from './reading.ts';
 import { texts } from './references.ts';
@@ -7,10 +7,10 @@ import { texts } from './references.ts';
 /** How a body of this media type is written. */
 export function kindOf(mediaType: string): HttpBody['kind'] {
   const type = (mediaType.split(';')[0] as string).trim().toLowerCase();
-  if (/[/+]json$|^application\/x-amz-json/.test(type)) return 'json';
+  if (isJsonType(type)) return 'json';
   if (type === 'application/x-www-form-urlencoded') return 'form';
   if (type.startsWith('multipart/')) return 'multipart';
-  return /^text\/|[/+-](xml|yaml|ndjson|jsonl|json-seq|javascript|graphql|sql|csv|jwt)$/.test(type) ? 'text' : 'binary';
+  return isTextType(type) ? 'text' : 'binary';
 }
 
 /** Whether a media type is a range that JSON falls in. */

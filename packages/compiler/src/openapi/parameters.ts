@@ -1,5 +1,5 @@
 // OpenAPI, "Parameter Object" and "Path Templating".
-import type { Parameter, Schema, Serialization, Style } from '@toolcharter/runtime';
+import { type Parameter, type Schema, type Serialization, type Style, splitPathKey } from '@toolcharter/runtime';
 import { CORRECT_OR_DROP, child, flagAt, flaw, items, members, NOTHING_NEEDED, type Node, textAt } from './node.ts';
 import type { Reading } from './reading.ts';
 import type { Field } from './types.ts';
@@ -62,7 +62,9 @@ export function serializationOf(node: Node, place: Parameter['in'], { swagger, f
   if (swagger) {
     const format = textAt(node, 'collectionFormat');
     const explode = usual === 'form' && (format === 'multi' || textAt(node, 'type') !== 'array');
-    return { style: COLLECTIONS.get(format) ?? usual, explode };
+    const item = child(node, 'items');
+    const itemStyle = COLLECTIONS.get(textAt(item, 'collectionFormat')) ?? usual;
+    return { style: COLLECTIONS.get(format) ?? usual, explode, ...(textAt(item, 'type') === 'array' && { itemStyle }) };
   }
   const written = textAt(node, 'style') ?? usual;
   const style = STYLES[place].find((each) => each === written) ?? usual;
@@ -138,7 +140,7 @@ const placeholders = (text: string): string[] => [...text.matchAll(/\{([^{}]+)\}
 /** The fields of the path, the query, the headers and the cookies, in that order. */
 export function parameterFields(path: string, declared: Declared[], reading: Reading): Unnamed[] {
   const { flaws, operation, swagger } = reading;
-  const [template = '', query = ''] = (path.split('#')[0] as string).split('?');
+  const [template, query] = splitPathKey(path);
   const inTemplate = placeholders(template);
   const unfilled = new Set([...inTemplate, ...placeholders(query)]);
   const fields: Unnamed[] = [];
@@ -183,6 +185,15 @@ export function parameterFields(path: string, declared: Declared[], reading: Rea
   for (const name of inTemplate) {
     if (unfilled.delete(name))
       flaws.push(flaw('error', operation, `The path parameter "${name}" of ${path} is not declared.`, CORRECT_OR_DROP));
+  }
+  const isDeclared = (name?: string): boolean =>
+    fields.some((field) => field.in === 'query' && field.wireName === name);
+  for (const pair of query.split('&')) {
+    const name = placeholders(pair).find((each) => unfilled.has(each) && !isDeclared(each));
+    if (name && !isDeclared(pair.split('=')[0]))
+      flaws.push(
+        flaw('warning', operation, `"${name}" in ${path} is not declared, so "${pair}" is not sent.`, NOTHING_NEEDED),
+      );
   }
   const order = Object.keys(STYLES);
   return fields.sort((a, b) => order.indexOf(a.in) - order.indexOf(b.in));

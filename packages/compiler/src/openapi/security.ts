@@ -86,9 +86,12 @@ export function readSecurity(list: Node, schemes: Schemes, flaws: Flaw[]): strin
       return known ? name : [];
     }),
   );
-  // Sending nothing comes last, so that an optional credential is used when there is one.
+  // A key in the address ends up in logs, so it yields to any other. Sending nothing comes last of all.
+  const inAddress = (scheme?: AuthSource): boolean => scheme?.type === 'apiKey' && scheme.in === 'query';
+  const rank = (names: string[]): number =>
+    names.length === 0 ? 2 : Number(names.some((name) => inAddress(schemes.auth.get(name))));
   const distinct = [...new Map(alternatives.map((names) => [names.join('\n'), names])).values()];
-  return distinct.length > 0 ? distinct.sort((a, b) => Number(a.length === 0) - Number(b.length === 0)) : [[]];
+  return distinct.length > 0 ? distinct.sort((a, b) => rank(a) - rank(b)) : [[]];
 }
 
 /** The scopes that a `security` list asks of each scheme. */

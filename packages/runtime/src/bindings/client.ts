@@ -1,7 +1,7 @@
 import { exchange } from '../http/exchange.ts';
+import { isJsonType } from '../http/media.ts';
 import { readReply } from '../http/reply.ts';
 import { requestFor } from '../http/request-for.ts';
-import { isJsonType } from '../http/styles.ts';
 import type { WireRequest } from '../http/types.ts';
 import { isObject } from '../json.ts';
 import type { HttpBinding, HttpBody, Json, Pin, Place } from '../manifest.ts';

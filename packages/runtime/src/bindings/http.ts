@@ -1,7 +1,7 @@
 import { exchange } from '../http/exchange.ts';
+import { isJsonType, isTextType } from '../http/media.ts';
 import { readReply } from '../http/reply.ts';
 import { buildRequest } from '../http/request.ts';
-import { isJsonType } from '../http/styles.ts';
 import type { HttpBinding } from '../manifest.ts';
 import type { Bind } from './types.ts';
 
@@ -12,7 +12,9 @@ export const bind: Bind = async (attempt) => {
   const request = buildRequest(binding, attempt);
   if (attempt.link) request.target = attempt.link;
   const reply = await exchange(session, service, binding.security, request, deadline);
-  const expectsJson = tool.output.text === undefined && (binding.accept?.split(',').every(isJsonType) ?? false);
+  const promised = binding.accept?.split(', ');
+  if (promised?.every(isTextType)) reply.headers['content-type'] ??= promised[0];
+  const expectsJson = tool.output.text === undefined && (promised?.every(isJsonType) ?? false);
   const read = readReply(service, reply, session.now(), expectsJson);
   if (tool.paging) read.url = request.origin + request.target;
   return read;

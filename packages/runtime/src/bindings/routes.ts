@@ -1,4 +1,5 @@
 // Matches a path against a description's templates as loosely as any server might, so that a respelling slips past nothing.
+import { splitPathKey } from '../http/path-key.ts';
 
 const decoded = (text: string): string =>
   text.includes('%') ? (new URLSearchParams(`=${text.replace(/[+&]/g, encodeURIComponent)}`).get('') as string) : text;
@@ -11,7 +12,7 @@ export function readingsOf(path: string): string[][] {
 }
 
 function segmentsOf(template: string): string[] {
-  return (template.split(/[?#]/)[0] as string).split('/').filter(Boolean);
+  return splitPathKey(template)[0].split('/').filter(Boolean);
 }
 
 function matchSegment(template: string, segment: string): [name: string, value: string][] | undefined {

@@ -1,8 +1,17 @@
 // A contract as a command line: what the CLI's generator and the CLI itself must agree on.
-export * from './built-ins.ts';
-export * from './describe.ts';
-export * from './environment.ts';
-export * from './example.ts';
-export * from './packed.ts';
-export * from './shape.ts';
-export * from './tree.ts';
+export {
+  type ExitCode,
+  exitCodes,
+  GLOBAL_FLAGS,
+  type GlobalFlag,
+  OUTPUT_FORMATS,
+  type OutputFormat,
+  OWN_COMMANDS,
+  SHELLS,
+} from './built-ins.ts';
+export { type CommandHelp, describeCommand, type FlagHelp, factsOf, typeName } from './describe.ts';
+export { environmentOf, type Variable } from './environment.ts';
+export { exampleOf, shellWord } from './example.ts';
+export { openCatalog, packCatalog } from './packed.ts';
+export { fieldFlags, type InputFlag, inputFlags, type Shape, shapeOf } from './shape.ts';
+export { type CommandCatalog, type CommandNode, commandTree, type Listed, withCommands } from './tree.ts';

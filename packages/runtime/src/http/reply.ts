@@ -16,7 +16,10 @@ const startOf = ({ status, body }: WireReply): string => `${status} ${body.toStr
 
 function textOf({ headers, body }: WireReply): string {
   const charset = /;\s*charset="?([^\s";]+)/i.exec(String(headers['content-type']))?.[1];
-  return (charset && !/^utf-?8$/i.test(charset) ? new TextDecoder(charset) : UTF8).decode(body);
+  if (!charset || /^utf-?8$/i.test(charset)) return UTF8.decode(body);
+  // "UTF-16" leaves the byte order to the mark. Without `stream`, Node 20 reads windows-1252 as Latin-1.
+  const decoder = new TextDecoder(/^utf-16$/i.test(charset) && body[0] === 0xfe ? 'utf-16be' : charset);
+  return decoder.decode(body, { stream: true }) + decoder.decode();
 }
 
 function jsonOrNothing(reply: WireReply): Json | undefined {

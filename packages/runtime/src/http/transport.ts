@@ -25,7 +25,9 @@ function tooLarge(limit: number): Fault {
 
 function decompress(body: Buffer, encoding: string, limit: number): Promise<Buffer> {
   const zlib = builtin('node:zlib');
-  const inflate: Inflate = encoding === 'br' ? zlib.brotliDecompress : zlib.unzip;
+  // Some servers send "deflate" without the zlib header, whose first byte names method 8.
+  const bare = encoding === 'deflate' && (body.readUInt8(0) & 0x0f) !== 8;
+  const inflate: Inflate = encoding === 'br' ? zlib.brotliDecompress : bare ? zlib.inflateRaw : zlib.unzip;
   return new Promise((resolve, reject) =>
     inflate(body, { maxOutputLength: limit }, (error, whole) => {
       if (!error) resolve(whole);

@@ -1,5 +1,5 @@
 import { matchPath, readingsOf } from '../bindings/routes.ts';
-import { isJsonType } from '../http/styles.ts';
+import { isJsonType } from '../http/media.ts';
 import type { Transport, WireReply, WireRequest } from '../http/types.ts';
 import { parseJson, stringifyJson } from '../json.ts';
 import type { Json } from '../manifest.ts';
