@@ -32,7 +32,7 @@ export interface CallOptions {
   confirm?: Confirm;
   /** The same as the input `idempotency_key`. */
   idempotencyKey?: string;
-  /** The key of a write whose caller gives none. A gateway's client sends one, to know it if the reply is lost. */
+  /** The key of a write whose caller gives none. Unlike the caller's own, it never makes a lost reply retryable. */
   spareKey?: string;
   /** Who is calling. It scopes keys and appears in the audit log. */
   caller?: string;

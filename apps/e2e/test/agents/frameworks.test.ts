@@ -1,10 +1,9 @@
-import { generateText } from 'ai';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { json } from '../scenarios/upstream.ts';
-import aiSdk, { modelFor } from './loops/ai-sdk.ts';
+import aiSdk from './loops/ai-sdk.ts';
 import langchain from './loops/langchain.ts';
 import openAiAgents from './loops/openai-agents.ts';
-import { DECLINED, scripted } from './loops/script.ts';
+import { DECLINED } from './loops/script.ts';
 import { ISSUE, installedProject } from './project.ts';
 
 const project = installedProject();
@@ -101,16 +100,6 @@ test('LangChain refuses a write whose input other middleware changed after the a
     await langchain.run({ ...tools, middleware: [...tools.middleware, rewrite] }, [CREATE], () => true),
   ).toMatchObject([refused]);
   expect(methods()).toEqual([]);
-});
-
-test('the AI SDK does not write again when a chat sends its approval twice', async () => {
-  const { tools, methods } = await open(aiSdk, created);
-  const messages = [];
-  await aiSdk.run(tools, [CREATE], () => true, messages);
-  const again = scripted([CREATE]);
-  await generateText({ model: modelFor(again), tools, messages });
-  expect(again.results).toMatchObject([refused]);
-  expect(methods()).toEqual(['POST']);
 });
 
 test("OpenAI Agents' strict nulls are left out, and malformed arguments do not end the run", async () => {

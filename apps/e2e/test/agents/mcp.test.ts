@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { readAudit, summarize } from '@toolcharter/runtime';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { TOOLCHARTER } from '../scenarios/generated.ts';
 import { json, stall } from '../scenarios/upstream.ts';
@@ -70,6 +71,33 @@ describe.each(Object.keys(CLIENTS))('the client %s', (kind) => {
   });
 });
 
+test('a write that a 2026 client confirms is one successful call in the stats', async () => {
+  const { client, env } = await open('2.x on 2026', json(201, ISSUE), () => YES);
+  await client.callTool(CREATE);
+  await client.close();
+  expect(await summarize(readAudit(env.TOOLCHARTER_HOME))).toMatchObject([{ calls: 1, success_rate: 1 }]);
+});
+
+test.each(['1.x', '2.x on 2026'])('the client %s gets a result that is too large to send twice', async (kind) => {
+  const dir = fs.mkdtempSync(path.join(project.folder, 'contracts-'));
+  for (const file of ['forge', 'prompts', 'triage.contract.yaml', 'change-notes.contract.yaml'])
+    fs.cpSync(path.join(REPOSITORY, 'contracts', file), path.join(dir, file), { recursive: true });
+  const spec = path.join(dir, 'forge/tools/read_diff.yaml');
+  fs.writeFileSync(spec, fs.readFileSync(spec, 'utf8').replace('32768', '7000000'));
+  const reply = (response) => response.writeHead(200, { 'content-type': 'text/plain' }).end('x'.repeat(6e6));
+  const { client } = await open(kind, reply, undefined, [TOOLCHARTER, 'mcp', '--dir', dir, '--contract', 'triage']);
+  const result = await client.callTool({ name: 'read_diff', arguments: { number: 1 } });
+  expect(envelopeOf(result).data.diff_text.length).toBe(6e6);
+  expect(result.structuredContent.meta.warnings).toEqual([expect.stringContaining('only the text')]);
+});
+
+test('a message over the limit ends the connection, after the answer to a running write', async () => {
+  const { client } = await open('1.x', (response) => setTimeout(json(201, { id: 1, html_url: 'u' }), 500, response));
+  const comment = (text) => client.callTool({ name: 'comment_on_issue', arguments: { number: 1, text } });
+  const [running, huge] = await Promise.allSettled([comment('Hi'), comment('x'.repeat(11e6))]);
+  expect([envelopeOf(running.value).ok, huge.status]).toEqual([true, 'rejected']);
+});
+
 test('cancelling a call closes its request', async () => {
   const cancel = new AbortController();
   const closed = vi.fn();
@@ -103,6 +131,7 @@ test('piped requests are answered after input ends, with long integers exact and
   const stdin = [
     '{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{"elicitation":{}},"clientInfo":{"name":"pipe","version":"1"}}}',
     'not JSON',
+    '{"jsonrpc":"2.0","id":4,"method":"tools/call","params":[]}',
     '{"jsonrpc":"2.0","method":"notifications/initialized"}\r',
     '{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"comment_on_issue","arguments":{"number":9007199254740993,"text":"a\u2028b"}}}',
     JSON.stringify({ jsonrpc: '2.0', id: 3, method: 'tools/call', params: CREATE }),
@@ -113,9 +142,10 @@ test('piped requests are answered after input ends, with long integers exact and
       .trim()
       .split('\n')
       .map((line) => JSON.parse(line))
-      .map(({ id, result }) => [id, result]),
+      .map(({ id, result, error }) => [id, result ?? error?.code]),
   );
   expect([code, envelopeOf(results[2]).ok, envelopeOf(results[3]).error.code]).toEqual([0, true, 'NOT_CONFIRMED']);
+  expect([results.null, results[4]]).toEqual([-32700, -32600]);
   expect(requests).toMatchObject([
     { line: 'POST /repos/tester/demo/issues/9007199254740993/comments {"body":"a\u2028b"}' },
   ]);

@@ -21,7 +21,7 @@ export const ENTRIES = {
   providers: {
     parameters: 'provider, options',
     signature: '<P extends Provider>(provider: P, options?: ProviderOptions): ProviderTools<P>',
-    types: ['Note', 'Provider', 'ProviderOptions', 'ProviderTools', 'ProviderTypes'],
+    types: ['DispatchOptions', 'Note', 'Provider', 'ProviderOptions', 'ProviderTools', 'ProviderTypes'],
     doc: "The tools for one provider's API, and a dispatcher. A write runs only if `confirm` says yes.",
   },
   langchain: {

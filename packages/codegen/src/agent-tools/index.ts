@@ -32,7 +32,7 @@ export function generateAgentTools(
     const { version, purpose } = catalog.contract;
     served.push(`  {
     contract: { name: ${quoted(name)}, version: ${quoted(version)}, purpose: ${quoted(purpose)} },
-    listing: new URL('./${listing}', import.meta.url),
+    listing: () => import('./${listing}', { with: { type: 'json' } }),
     load: () => import('./${data}'),
   },
 `);

@@ -2,6 +2,7 @@ import { canonicalJson, type Json } from '@toolcharter/runtime';
 import { jsonSchema, type ModelMessage, type ToolSet, tool } from 'ai';
 import { type FrameworkOptions, openOffer, type ToolSource } from '../agent/open.ts';
 import { withoutBigints } from '../agent/plain-json.ts';
+import { spareKeyOf } from '../agent/spare-key.ts';
 
 export type { FrameworkOptions };
 
@@ -26,8 +27,6 @@ function approvalOf(messages: ModelMessage[], toolCallId: string, name: string, 
 /** A contract's tools for the Vercel AI SDK. A write runs only when the messages hold a person's approval of it. */
 export function createTools(source: ToolSource, options: FrameworkOptions = {}): ToolSet {
   const offer = openOffer(source, 'ai-sdk', options);
-  // A chat that sends its messages again must not write again.
-  const spent = new Set<string>();
   const tools = offer.definitions().map(({ name, description, inputSchema, needsConfirmation }) => [
     name,
     tool({
@@ -38,9 +37,11 @@ export function createTools(source: ToolSource, options: FrameworkOptions = {}):
       needsApproval: needsConfirmation && (async (input) => (await offer.question(name, input)) !== undefined),
       async execute(input, { toolCallId, messages = [], abortSignal }) {
         const id = needsConfirmation ? approvalOf(messages, toolCallId, name, input) : undefined;
-        const approved = id !== undefined && !spent.has(id);
-        if (approved) spent.add(id);
-        return withoutBigints(await offer.call(name, input, { signal: abortSignal, confirm: () => approved }));
+        // The SDK draws an approval's id at random, so a chat that sends its messages again gets the first result.
+        const spareKey = spareKeyOf(id, toolCallId, input);
+        return withoutBigints(
+          await offer.call(name, input, { signal: abortSignal, spareKey, confirm: () => id !== undefined }),
+        );
       },
     }),
   ]);

@@ -6,15 +6,19 @@ import type { Offer } from '../agent/offer.ts';
 /** The key, in the model's message, of the calls that a person let through. It is checkpointed with the message. */
 const APPROVED = 'toolcharter_approved';
 
+/** The key, in the model's message, of a random id that tells this reply from any other with the same call ids. */
+const REPLY = 'toolcharter_reply';
+
 const fingerprint = ({ id, name, args }: ToolCall): string => digestOf([id ?? null, name, args as Json]);
 
-const approvedIn = (message: BaseMessage): string[] =>
-  ((message.response_metadata as Record<string, unknown>)[APPROVED] as string[] | undefined) ?? [];
+type Marks = { [APPROVED]?: string[]; [REPLY]?: string };
 
-/** Whether the middleware put exactly this call to a person, who let it through. */
-export function isApproved(call: ToolCall, messages: BaseMessage[] = []): boolean {
-  const last = messages.findLast((message) => AIMessage.isInstance(message));
-  return last !== undefined && approvedIn(last).includes(fingerprint(call));
+const marksOn = (message: BaseMessage | undefined): Marks => (message?.response_metadata ?? {}) as Marks;
+
+/** What the middleware recorded: whether a person let exactly this call through, and the id of the reply that made it. */
+export function recordOf(call: ToolCall, messages: BaseMessage[] = []): { approved: boolean; reply?: string } {
+  const marks = marksOn(messages.findLast((message) => AIMessage.isInstance(message)));
+  return { approved: marks[APPROVED]?.includes(fingerprint(call)) ?? false, reply: marks[REPLY] };
 }
 
 /** LangChain's human-in-the-loop middleware for these writes. It leaves a record, as a tool cannot tell that it ran. */
@@ -31,6 +35,15 @@ export function approvalMiddleware(contract: string, writes: string[], question:
   const { hook, canJumpTo } = afterModel as Extract<typeof afterModel, { hook: unknown }>;
   return {
     name: `ToolcharterApproval_${contract}`,
+    // Here and not after the model, because that hook runs again each time a checkpoint is resumed.
+    async wrapModelCall(request, handler) {
+      const message = await handler(request);
+      // A cached reply may also bring an earlier run's approvals.
+      if (AIMessage.isInstance(message)) {
+        Object.assign(message.response_metadata, { [REPLY]: crypto.randomUUID(), [APPROVED]: [] });
+      }
+      return message;
+    },
     afterModel: {
       canJumpTo,
       async hook(state, runtime) {
@@ -38,7 +51,7 @@ export function approvalMiddleware(contract: string, writes: string[], question:
         const update = await hook(state, { ...runtime, context: {} });
         const [message, ...refusals] = (update?.messages ?? []) as BaseMessage[];
         if (!AIMessage.isInstance(message)) return update;
-        const approved = [...approvedIn(message)];
+        const approved = [...(marksOn(message)[APPROVED] ?? [])];
         for (const call of message.tool_calls ?? []) {
           const refused = refusals.some((each) => ToolMessage.isInstance(each) && each.tool_call_id === call.id);
           if (!refused && (await asks(call))) approved.push(fingerprint(call));

@@ -5,7 +5,8 @@ import type { Definition } from '@toolcharter/runtime/definitions';
 import type { AgentMiddleware, BaseMessage } from 'langchain';
 import type { Offer } from '../agent/offer.ts';
 import { type FrameworkOptions, openOffer, type ToolSource } from '../agent/open.ts';
-import { approvalMiddleware, isApproved } from './approval.ts';
+import { spareKeyOf } from '../agent/spare-key.ts';
+import { approvalMiddleware, recordOf } from './approval.ts';
 
 export type { FrameworkOptions };
 
@@ -19,9 +20,11 @@ function toolFor({ name, description, inputSchema }: Definition, offer: Offer): 
   async function func(args: Record<string, unknown>, _: unknown, config?: unknown): Promise<string | ToolMessage> {
     const { toolCall, state, signal } = (config ?? {}) as Partial<ToolRuntime<{ messages: BaseMessage[] }>>;
     const id = toolCall?.id;
+    const { approved, reply } = recordOf({ id, name, args }, state?.messages);
     const envelope = await offer.call(name, args, {
       signal,
-      confirm: () => isApproved({ id, name, args }, state?.messages),
+      spareKey: spareKeyOf(reply, id, args),
+      confirm: () => approved,
     });
     const content = stringifyJson(envelope);
     return id

@@ -64,11 +64,12 @@ function askBetweenCalls(): Asker {
   return async (call, context) => {
     const state = context.mcpReq.requestState<string>();
     const answer = inputResponse(context.mcpReq.inputResponses, 'confirmation');
+    const id = crypto.randomUUID();
     let toAsk: Confirmation | undefined;
     const envelope = await call(async (request) => {
       if (state === undefined || answer.kind !== 'elicit') {
         toAsk = request;
-        return false;
+        return { pending: id };
       }
       const asked = await states()
         .verify(state, context)
@@ -76,7 +77,6 @@ function askBetweenCalls(): Asker {
       return asked?.digest === request.digest && unanswered.delete(asked.id) && isYes(answer);
     });
     if (!toAsk) return envelope;
-    const id = crypto.randomUUID();
     unanswered.add(id);
     setTimeout(() => unanswered.delete(id), ANSWER_MS).unref();
     return inputRequired({

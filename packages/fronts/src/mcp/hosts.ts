@@ -33,7 +33,7 @@ const HOSTS: Record<string, McpHost> = {
     write: ({ name, args, variables }) =>
       `[mcp_servers.${JSON.stringify(name)}]\ncommand = "node"\nargs = ${JSON.stringify(args)}\nenv_vars = ${JSON.stringify(variables)}\n`,
   },
-  cursor: { file: '.cursor/mcp.json', write: asJson('mcpServers', prefixed) },
+  cursor: { file: '.cursor/mcp.json', write: asJson('mcpServers', prefixed, { type: 'stdio' }) },
   gemini: { file: '.gemini/settings.json', write: asJson('mcpServers', (variable) => `\${${variable}}`) },
   vscode: { file: '.vscode/mcp.json', write: asJson('servers', prefixed, { type: 'stdio' }) },
 };
@@ -43,19 +43,21 @@ export const MCP_HOSTS: readonly string[] = Object.keys(HOSTS);
 
 const GATEWAY = ['TOOLCHARTER_GATEWAY_URL', 'TOOLCHARTER_GATEWAY_TOKEN'];
 
-/** Each secret, and any other setting of these services that is in use here. Behind a gateway, only the gateway's. */
+/** Most hosts hold back their environment. Without these the server would use another ledger, profile or network. */
+const GENERAL = /^(TOOLCHARTER_(HOME|PROFILE|GATEWAY_WAIT)|XDG_STATE_HOME|NODE_EXTRA_CA_CERTS|(HTTPS?|NO)_PROXY)$/i;
+
+/** Each secret, and any other setting that is in use here. Behind a gateway, none of the services'. */
 function variablesOf({ services }: Catalog, env: Env): string[] {
-  if (env.TOOLCHARTER_GATEWAY_URL)
-    return env.TOOLCHARTER_GATEWAY_WAIT ? [...GATEWAY, 'TOOLCHARTER_GATEWAY_WAIT'] : GATEWAY;
   const inUse = Object.keys(env).filter((variable) => env[variable]);
-  const needed = Object.values(services).flatMap(({ baseUrl, baseUrlEnv, auth }) => [
+  const direct = Object.values(services).flatMap(({ baseUrl, baseUrlEnv, auth }) => [
     ...(env[baseUrlEnv] || !URL.canParse(baseUrl ?? '') ? [baseUrlEnv] : []),
     ...Object.values(auth).flatMap((scheme) => {
       const set = inUse.filter((variable) => `${variable}_`.startsWith(`${scheme.env}_`));
       return set.length > 0 ? set : [scheme.env];
     }),
   ]);
-  return [...new Set([...needed, ...inUse.filter((variable) => variable === 'TOOLCHARTER_HOME')])];
+  const needed = env.TOOLCHARTER_GATEWAY_URL ? GATEWAY : direct;
+  return [...new Set([...needed, ...inUse.filter((variable) => GENERAL.test(variable))])];
 }
 
 /** What makes a host start `node` with these arguments, and where to put it. */

@@ -1,4 +1,4 @@
-import { didYouMean } from '@toolcharter/runtime';
+import { didYouMean, exitWhenWritten } from '@toolcharter/runtime';
 import type { McpTool } from '@toolcharter/runtime/definitions';
 import type { ContractData } from '../sdk/client.ts';
 import { MCP_FLAGS } from './flags.ts';
@@ -10,7 +10,7 @@ import { serveOnStdio } from './stdio.ts';
 /** One contract of a generated server. */
 export interface Generated {
   contract: Served['contract'];
-  listing: URL;
+  listing(): Promise<{ default: { pages: McpTool[][] } }>;
   load(): Promise<{ default: ContractData }>;
 }
 
@@ -65,11 +65,9 @@ async function serve({ contract, listing, load }: Generated, given: Given): Prom
   if (given.doctor && !(await (await open()).healthy())) return 1;
   const stop = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
-  let pages: McpTool[][] | undefined;
   const served: Served = {
     contract,
-    pages: () =>
-      (pages ??= JSON.parse(process.getBuiltinModule('node:fs').readFileSync(listing, 'utf8')).pages as McpTool[][]),
+    pages: async () => (await listing()).default.pages,
     call: async (...args) => (await open()).offer.call(...args),
   };
   await serveOnStdio(served, { search: given.search }, { stdin: process.stdin, stdout, stderr, stop: stop.signal });
@@ -99,4 +97,5 @@ async function run(contracts: Generated[]): Promise<number> {
 /** The entry point of a generated MCP server. */
 export async function main(contracts: Generated[]): Promise<void> {
   process.exitCode = await run(contracts);
+  exitWhenWritten(process);
 }

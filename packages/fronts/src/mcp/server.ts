@@ -7,7 +7,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { type CallOptions, type Confirm, type ContractHead, type Envelope, stringifyJson } from '@toolcharter/runtime';
-import type { McpTool } from '@toolcharter/runtime/definitions';
+import { MAX_MESSAGE_BYTES, type McpTool } from '@toolcharter/runtime/definitions';
 import type { Offer } from '../agent/offer.ts';
 import { withoutBigints } from '../agent/plain-json.ts';
 import { SEARCH_DEFINITIONS } from '../agent/search-definitions.ts';
@@ -23,7 +23,7 @@ export interface McpOptions {
 /** What a server is made from. Listing and calling are apart, so that a generated server can list without the pipeline. */
 export interface Served {
   contract: Pick<ContractHead, 'name' | 'version' | 'purpose'>;
-  pages(): McpTool[][];
+  pages(): McpTool[][] | Promise<McpTool[][]>;
   call: Offer['call'];
 }
 
@@ -36,9 +36,15 @@ const SEARCH_TOOLS: McpTool[] = SEARCH_DEFINITIONS.map(({ name, description, inp
 }));
 
 function resultOf(envelope: Envelope): CallToolResult {
-  const content = [{ type: 'text' as const, text: stringifyJson(envelope) }];
+  const text = stringifyJson(envelope);
+  const content = [{ type: 'text' as const, text }];
   // The 1.x client checks structured content against the output schema even on an error, so a failure has none.
-  return envelope.ok ? { content, structuredContent: { ...withoutBigints(envelope) } } : { content, isError: true };
+  if (!envelope.ok) return { content, isError: true };
+  if (Buffer.byteLength(text) + Buffer.byteLength(JSON.stringify(text)) <= MAX_MESSAGE_BYTES) {
+    return { content, structuredContent: { ...withoutBigints(envelope) } };
+  }
+  const warnings = [...(envelope.meta.warnings ?? []), 'The data is too large to send twice, so only the text has it.'];
+  return { content, structuredContent: { ok: true, meta: { ...envelope.meta, warnings } } };
 }
 
 /** A server with the SDK's low-level handlers: no schema is compiled, and only the pipeline judges an input. */
@@ -48,8 +54,8 @@ export function serverFor({ contract, pages, call }: Served, { search, callOptio
     { capabilities: { tools: {} }, instructions: contract.purpose },
   );
   const ask = eliciting(server);
-  server.setRequestHandler('tools/list', ({ params }) => {
-    const all = search ? [SEARCH_TOOLS] : pages();
+  server.setRequestHandler('tools/list', async ({ params }) => {
+    const all = search ? [SEARCH_TOOLS] : await pages();
     const index = Number(params?.cursor ?? 0);
     const tools = all[index] as ListToolsResult['tools'] | undefined;
     if (!tools) throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'That cursor is not one of ours.');

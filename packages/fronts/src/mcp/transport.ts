@@ -1,12 +1,13 @@
 import type { Readable, Writable } from 'node:stream';
 import {
   type JSONRPCMessage,
+  STDIO_DEFAULT_MAX_BUFFER_SIZE as MAX_LINE,
+  ProtocolErrorCode,
   parseJSONRPCMessage,
   type RequestId,
-  STDIO_DEFAULT_MAX_BUFFER_SIZE,
   type Transport,
 } from '@modelcontextprotocol/server';
-import { parseJson } from '@toolcharter/runtime';
+import { isObject, type Json, parseJson } from '@toolcharter/runtime';
 
 /**
  * MCP on two streams. The SDK's own transport rounds an integer past 2^53, which would send a write to another record,
@@ -18,17 +19,32 @@ export function lineTransport(input: Readable, output: Writable, onClosed: () =>
   let partial = '';
   let state: 'open' | 'draining' | 'closed' = 'open';
 
-  function receive(line: string): void {
-    if (!line.trim()) return;
+  /** Answers a line that never reaches the server, so that its sender does not wait for ever. */
+  function refuse(code: ProtocolErrorCode, message: string, line?: Json): void {
+    transport.onerror?.(new Error(message));
+    const id = isObject(line) && 'method' in line && ['string', 'number'].includes(typeof line.id) ? line.id : null;
+    output.write(`${JSON.stringify({ jsonrpc: '2.0', id, error: { code, message } })}\n`);
+  }
+
+  function messageIn(line: string): JSONRPCMessage | undefined {
+    let json: Json | undefined;
     try {
-      const message = parseJSONRPCMessage(parseJson(line));
-      if (!('method' in message)) asked.delete(message.id as RequestId);
-      else if (message.method === 'notifications/cancelled') due.delete(message.params?.requestId as RequestId);
-      else if ('id' in message && message.method !== 'subscriptions/listen') due.add(message.id);
-      transport.onmessage?.(message);
+      json = parseJson(line);
+      return parseJSONRPCMessage(json);
     } catch {
-      transport.onerror?.(new Error('A line of input was not a JSON-RPC message, and was skipped.'));
+      if (json === undefined) refuse(ProtocolErrorCode.ParseError, 'A line of input was not JSON.');
+      else refuse(ProtocolErrorCode.InvalidRequest, 'A line of input was not one JSON-RPC 2.0 message.', json);
+      return undefined;
     }
+  }
+
+  function receive(line: string): void {
+    const message = line.trim() && messageIn(line);
+    if (!message) return;
+    if (!('method' in message)) asked.delete(message.id as RequestId);
+    else if (message.method === 'notifications/cancelled') due.delete(message.params?.requestId as RequestId);
+    else if ('id' in message && message.method !== 'subscriptions/listen') due.add(message.id);
+    transport.onmessage?.(message);
   }
 
   function read(chunk: string): void {
@@ -36,12 +52,16 @@ export function lineTransport(input: Readable, output: Writable, onClosed: () =>
     lines[0] = partial + lines[0];
     partial = lines.pop() as string;
     for (const line of lines) receive(line);
-    if (partial.length <= STDIO_DEFAULT_MAX_BUFFER_SIZE) return;
-    transport.onerror?.(new Error(`A message is over the limit of ${STDIO_DEFAULT_MAX_BUFFER_SIZE} characters.`));
-    transport.close();
+    if (partial.length <= MAX_LINE) return;
+    // Its id is not known, so only the end of the connection can tell its sender.
+    refuse(ProtocolErrorCode.InvalidRequest, `A message is over the limit of ${MAX_LINE} characters.`);
+    input.off('data', read).destroy();
+    drain();
   }
 
+  /** Closes once the answers that are due have gone. */
   function drain(): void {
+    if (state === 'open') state = 'draining';
     // Nobody is left to answer a question of ours.
     for (const id of asked) receive(JSON.stringify({ jsonrpc: '2.0', id, result: { action: 'cancel' } }));
     if (due.size === 0) transport.close();
@@ -53,7 +73,6 @@ export function lineTransport(input: Readable, output: Writable, onClosed: () =>
       input.setEncoding('utf8').on('data', read).on('error', transport.close);
       input.on('end', () => {
         read('\n');
-        if (state === 'open') state = 'draining';
         drain();
       });
     },

@@ -2,6 +2,7 @@ import { type FunctionTool, type RunContext, tool } from '@openai/agents';
 import { type Json, stringifyJson } from '@toolcharter/runtime';
 import { parseArguments } from '../agent/arguments.ts';
 import { type FrameworkOptions, openOffer, type ToolSource } from '../agent/open.ts';
+import { spareKeyOf } from '../agent/spare-key.ts';
 import { fitOpenAi } from '../providers/fit.ts';
 
 type Details = Parameters<FunctionTool['invoke']>[2];
@@ -9,6 +10,8 @@ type Details = Parameters<FunctionTool['invoke']>[2];
 export interface OpenAiAgentsOptions extends FrameworkOptions {
   /** Asks OpenAI to hold the model to the schema, for each tool that allows it. */
   strict?: boolean;
+  /** Reads, from a run's `context`, an id that no other run has. With it, a state that is resumed twice writes once. */
+  runId?(context: unknown): string | undefined;
 }
 
 /** A contract's tools for OpenAI Agents. A write runs only when the run's state holds an approval of that call. */
@@ -36,7 +39,8 @@ export function createTools(source: ToolSource, options: OpenAiAgentsOptions = {
           const input = restore((call && parseArguments(call.arguments)) ?? (parsed as Json));
           const confirm = (): boolean =>
             call !== undefined && context?.isToolApproved({ toolName: name, callId: call.callId }) === true;
-          return stringifyJson(await offer.call(name, input, { signal: details?.signal, confirm }));
+          const spareKey = spareKeyOf(options.runId?.(context?.context), call?.callId, input);
+          return stringifyJson(await offer.call(name, input, { signal: details?.signal, spareKey, confirm }));
         },
       }),
   );

@@ -12,7 +12,7 @@ export interface Format<P extends Provider> {
   fit(definitions: Definition[], strict: boolean): Fitted[];
   define(tool: Fitted): ProviderTypes[P]['definition'];
   /** `input` is absent when the arguments are not JSON. */
-  read(call: ProviderTypes[P]['call']): { name: string; input?: Json };
+  read(call: ProviderTypes[P]['call']): { id?: string; name: string; input?: Json };
   answer(call: ProviderTypes[P]['call'], envelope: Envelope): ProviderTypes[P]['result'];
 }
 
@@ -27,13 +27,17 @@ export const FORMATS: { [P in Provider]: Format<P> } = {
     maxTools: 128,
     fit: fitOpenAi,
     define: (tool) => ({ type: 'function', function: openAiFunction(tool) }),
-    read: (call) => ({ name: call.function?.name ?? '', input: parseArguments(call.function?.arguments ?? '') }),
+    read: (call) => ({
+      id: call.id,
+      name: call.function?.name ?? '',
+      input: parseArguments(call.function?.arguments ?? ''),
+    }),
     answer: ({ id }, envelope) => ({ role: 'tool', tool_call_id: id, content: stringifyJson(envelope) }),
   },
   'openai-responses': {
     fit: fitOpenAi,
     define: (tool) => ({ type: 'function', ...openAiFunction(tool) }),
-    read: (call) => ({ name: call.name, input: parseArguments(call.arguments ?? '') }),
+    read: (call) => ({ id: call.call_id, name: call.name, input: parseArguments(call.arguments ?? '') }),
     answer: ({ call_id }, envelope) => ({ type: 'function_call_output', call_id, output: stringifyJson(envelope) }),
   },
   anthropic: {
@@ -44,7 +48,7 @@ export const FORMATS: { [P in Provider]: Format<P> } = {
       input_schema: inputSchema as ObjectSchema,
       ...(strict && { strict }),
     }),
-    read: ({ name, input }) => ({ name, input: (input ?? {}) as Json }),
+    read: ({ id, name, input }) => ({ id, name, input: (input ?? {}) as Json }),
     answer: ({ id }, envelope) => ({
       type: 'tool_result',
       tool_use_id: id,
@@ -60,7 +64,7 @@ export const FORMATS: { [P in Provider]: Format<P> } = {
       description,
       parametersJsonSchema: inputSchema as ObjectSchema,
     }),
-    read: ({ name = '', args }) => ({ name, input: (args ?? {}) as Json }),
+    read: ({ id, name = '', args }) => ({ id, name, input: (args ?? {}) as Json }),
     answer: ({ id, name = '' }, envelope) => ({
       functionResponse: { ...(id !== undefined && { id }), name, response: { ...withoutBigints(envelope) } },
     }),

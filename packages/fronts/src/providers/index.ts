@@ -1,6 +1,7 @@
 import { type CallOptions, didYouMean } from '@toolcharter/runtime';
 import { malformedArguments } from '../agent/arguments.ts';
 import { type AgentOptions, openOffer, type ToolSource } from '../agent/open.ts';
+import { spareKeyOf } from '../agent/spare-key.ts';
 import { FORMATS, type Format } from './formats.ts';
 import type { Note, Provider, ProviderTypes } from './types.ts';
 
@@ -11,13 +12,18 @@ export interface ProviderOptions extends AgentOptions {
   strict?: boolean;
 }
 
+export interface DispatchOptions extends CallOptions {
+  /** Your id for the model's reply, which no other reply has. With it, a call that is dispatched twice writes once. */
+  replyId?: string;
+}
+
 /** A contract's tools in one provider's terms. */
 export interface ProviderTools<P extends Provider> {
   definitions: ProviderTypes[P]['definition'][];
   /** What the definitions could not say. */
   notes: Note[];
   /** Runs one of the model's tool calls, and gives the answer to send back. Never rejects. */
-  dispatch(call: ProviderTypes[P]['call'], options?: CallOptions): Promise<ProviderTypes[P]['result']>;
+  dispatch(call: ProviderTypes[P]['call'], options?: DispatchOptions): Promise<ProviderTypes[P]['result']>;
 }
 
 /** A contract's tools for one provider's API. A write runs only if `confirm` says yes. */
@@ -43,10 +49,12 @@ export function createTools<P extends Provider>(
   return {
     definitions: fitted.map(format.define),
     notes,
-    async dispatch(call, callOptions) {
-      const { name, input } = format.read(call);
+    async dispatch(call, { replyId, ...callOptions } = {}) {
+      const { id, name, input } = format.read(call);
       if (input === undefined) return format.answer(call, malformedArguments(name));
-      return format.answer(call, await offer.call(name, byName.get(name)?.restore(input) ?? input, callOptions));
+      const restored = byName.get(name)?.restore(input) ?? input;
+      const spareKey = spareKeyOf(replyId, id, input);
+      return format.answer(call, await offer.call(name, restored, { spareKey, ...callOptions }));
     },
   };
 }

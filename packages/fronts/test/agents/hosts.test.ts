@@ -20,6 +20,13 @@ test.each(MCP_HOSTS)('%s is given the path as text, and the names of the setting
   ]);
 });
 
+test("a host is told to pass on the settings that choose the ledger and the network, and not the gateway's secret", () => {
+  const env = { TOOLCHARTER_PROFILE: 'ci', XDG_STATE_HOME: '/state', https_proxy: 'p', TOOLCHARTER_SECRET: 's' };
+  expect(hostConfiguration('codex', catalog, ARGS, env).text).toContain(
+    'env_vars = ["DESK_BASE_URL","DESK_LOGIN","TOOLCHARTER_PROFILE","XDG_STATE_HOME","https_proxy"]',
+  );
+});
+
 test("behind a gateway, a host is given none of the services' settings", () => {
   const { text } = hostConfiguration('vscode', catalog, ARGS, {
     TOOLCHARTER_GATEWAY_URL: 'http://gateway.test',

@@ -54,7 +54,9 @@ function statsOf({ reasons, durations, ...tally }: Tally): ToolStats {
 /** Each tool's calls, success rate, reasons and latency, busiest first. */
 export async function summarize(entries: Iterable<AuditEntry> | AsyncIterable<AuditEntry>): Promise<ToolStats[]> {
   const tallies = new Map<string, Tally>();
-  for await (const { contract, tool, outcome, duration_ms } of entries) {
+  for await (const { contract, tool, outcome, duration_ms, pending } of entries) {
+    // The call that brings the answer is the one that counts.
+    if (pending) continue;
     const key = `${contract} ${tool}`;
     const tally = tallies.get(key) ?? { contract, tool, calls: 0, ok: 0, reasons: new Map(), durations: new Map() };
     tallies.set(key, tally);

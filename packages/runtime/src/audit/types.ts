@@ -19,6 +19,8 @@ export interface AuditEntry {
   input?: JsonObject;
   idempotency_key?: string;
   confirmed_by?: string;
+  /** A person was asked, and the caller is to come back with the answer. */
+  pending?: true;
   replayed?: true;
   cached?: true;
   /** The composite that made this call. */

@@ -12,11 +12,11 @@ export interface McpTool {
   annotations: { readOnlyHint: boolean; destructiveHint?: boolean; idempotentHint?: boolean };
 }
 
-/** The official clients close the connection on a message of 10 MB. */
-const MAX_PAGE_BYTES = 8_000_000;
+/** What one MCP message may carry. The official clients close the connection at 10 MB. */
+export const MAX_MESSAGE_BYTES = 8_000_000;
 
 /** One tool as MCP lists it. */
-export function mcpToolOf(tool: Tool, source: SchemaSource): McpTool {
+function mcpToolOf(tool: Tool, source: SchemaSource): McpTool {
   const { name, description, inputSchema } = definitionOf(tool, source);
   // Clients throw on a result that strays from its schema, which would make a done write look failed: hence the `{}`.
   const data = { anyOf: [outline(tool.output.schema, source), {}] };
@@ -41,7 +41,7 @@ export function mcpPages(catalog: Catalog): McpTool[][] {
   for (const tool of toolsOf(catalog)) {
     const listed = mcpToolOf(tool, catalog);
     const size = Buffer.byteLength(JSON.stringify(listed));
-    if (page.length > 0 && bytes + size > MAX_PAGE_BYTES) {
+    if (page.length > 0 && bytes + size > MAX_MESSAGE_BYTES) {
       pages.push(page);
       [page, bytes] = [[], 0];
     }

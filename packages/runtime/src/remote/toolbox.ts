@@ -88,7 +88,8 @@ export function remoteToolbox(
   async function send(route: 'tools' | 'dry-runs', tool: Tool, body: Json, call: CallOptions): Promise<Envelope> {
     const writes = tool.effect === 'write' && route === 'tools';
     const given = isObject(body) ? own(body, KEY_INPUT) : undefined;
-    const spareKey = writes && typeof given !== 'string' ? builtin('node:crypto').randomUUID() : undefined;
+    const spareKey =
+      writes && typeof given !== 'string' ? (call.spareKey ?? builtin('node:crypto').randomUUID()) : undefined;
     try {
       return await connection.ask({
         path: `/v1/${route}/${tool.name}`,
