@@ -1,7 +1,6 @@
 import { type AgentTool, createTools } from '@toolcharter/fronts/agent';
-import { toolsOf } from '@toolcharter/runtime';
+import { type Catalog, toolsOf } from '@toolcharter/runtime';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import type { GitHub } from './github.ts';
 import { HELD_OUT } from './held-out.ts';
 import { MORE_PHRASINGS, PHRASINGS } from './phrasings.ts';
 
@@ -11,7 +10,7 @@ const tokensOf = (tools: AgentTool[]): number =>
   countTokens(JSON.stringify(tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))));
 
 /** How often a right tool is among the first five that `search_tools` gives. Only the tuning sets' misses are shown. */
-export async function recall({ catalog }: GitHub): Promise<boolean> {
+export async function recall(catalog: Catalog): Promise<boolean> {
   const tools = createTools(catalog, { search: true });
   const operations = new Map(
     toolsOf(catalog).map(({ name, binding }) => [name, binding.kind === 'http' && binding.operationId]),

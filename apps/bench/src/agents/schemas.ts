@@ -28,7 +28,7 @@ async function refusedByOpenAi(tools: Unwrapped[]): Promise<string[]> {
 }
 
 /** Whether every definition meets its provider's stated schema rules. */
-export async function schemas({ catalog }: { catalog: Catalog }): Promise<boolean> {
+export async function schemas(catalog: Catalog): Promise<boolean> {
   const whole = [catalog];
   // Few tools of one request can be strict with Anthropic, so each is also tried in a request of its own.
   const singly = catalog.names().map((name) => ({ ...catalog, names: () => [name] }));
