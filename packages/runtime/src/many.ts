@@ -1,5 +1,8 @@
 import type { Envelope } from './envelope.ts';
 import { CONTINUE_INPUT } from './names.ts';
+import { itemsOf } from './output/shape.ts';
+import type { InnerOptions } from './pipeline/call.ts';
+import { warn } from './pipeline/result.ts';
 import type { CallOptions, Toolbox } from './toolbox-types.ts';
 
 const BATCH_CONCURRENCY = 8;
@@ -11,13 +14,18 @@ export async function* pages(
   input?: object,
   options?: CallOptions,
 ): AsyncGenerator<Envelope> {
-  // A service that hands out its cursors in a circle would otherwise never end.
+  const walking: InnerOptions = { ...options, walk: {} };
   const seen = new Set<string>();
   for (let given = input; ; ) {
-    const envelope = await toolbox.call(tool, given, options);
-    yield envelope;
+    const envelope = await toolbox.call(tool, given, walking);
     const { next } = envelope.meta;
-    if (!envelope.ok || next === undefined || seen.has(next)) return;
+    if (!envelope.ok || next === undefined) return yield envelope;
+    // A gateway keeps no walk, so a circle shows only here. An empty result that goes on took a call's most pages.
+    if (seen.has(next) || itemsOf(envelope.data).length === 0) {
+      warn(envelope.meta, "The service's pages go on with nothing new, so they were followed no further.");
+      return yield envelope;
+    }
+    yield envelope;
     seen.add(next);
     given = { ...input, [CONTINUE_INPUT]: next };
   }

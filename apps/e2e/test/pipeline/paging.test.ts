@@ -40,6 +40,9 @@ const all = async (...args) => {
   return envelopes;
 };
 
+/** A toolbox whose calls share nothing but `meta.next`, as behind a gateway. */
+const forgetful = (toolbox) => ({ call: (tool, input) => toolbox.call(tool, input) });
+
 describe.each(Object.entries(STYLES))('%s paging', (_, [spec, handler]) => {
   test.for([
     {},
@@ -49,8 +52,10 @@ describe.each(Object.entries(STYLES))('%s paging', (_, [spec, handler]) => {
     { maxItems: 47 },
     { maxItems: 20, maxBytes: 150 },
   ])('skips and repeats nothing with %j', async (limits) => {
-    const { toolbox } = await rig({ list: { ...spec, output: { ...spec.output, ...limits } } }, handler);
+    const { toolbox, requests } = await rig({ list: { ...spec, output: { ...spec.output, ...limits } } }, handler);
     const envelopes = await all(toolbox, 'list');
+    expect(new Set(requests.map(({ url }) => url.href)).size).toBe(requests.length);
+    expect((await all(forgetful(toolbox), 'list')).flatMap(({ data }) => data)).toEqual(ITEMS);
     expect(envelopes.flatMap(({ data }) => data)).toEqual(ITEMS);
     expect(envelopes.map(({ meta }) => meta.has_more)).toEqual(
       envelopes.map((_, index) => index < envelopes.length - 1),
@@ -192,4 +197,47 @@ test.for(['cursor', 'link'])('%s paging that leads in a circle ends', async (sty
     },
   );
   expect(await toolbox.call('list')).toMatchObject({ data: ['first', 'a', 'b'], meta: { has_more: false } });
+});
+
+describe.each(['cursor', 'link', 'opaque link'])('%s paging, followed to the end', (style) => {
+  const [{ paging }] = STYLES[style];
+  const name = style === 'opaque link' ? 'opaque' : 'cursor';
+  const leading = (links) => (request, response) => {
+    const at = Number(request.query[name] ?? 1);
+    response.setHeader('link', `</items?${name}=${links[at]}>; rel="next"`);
+    return { items: [at], next: String(links[at]) };
+  };
+
+  test.for([
+    [{ 1: 2, 2: 3, 3: 1 }, [1, 2, 3]],
+    [{ 1: 2, 2: 3, 3: 2 }, [1, 2, 3]],
+    [{ 1: 1 }, [1]],
+  ])('gives each item once and a warning when the pages lead %j', async ([links, items]) => {
+    const { toolbox } = await rig({ list: { paging, output: { from: 'items' } } }, leading(links));
+    const envelopes = await all(toolbox, 'list');
+    expect(envelopes.flatMap(({ data }) => data)).toEqual(items);
+    expect(envelopes.at(-1).meta).toMatchObject({ has_more: false, warnings: [expect.stringMatching(/already gave/)] });
+    expect((await all(forgetful(toolbox), 'list')).at(-1).meta.warnings).toHaveLength(1);
+  });
+});
+
+test('cursors that lead through empty pages for ever are given up', async () => {
+  const { toolbox } = await rig({ list: STYLES.cursor[0] }, ({ query }) => ({
+    items: query.cursor ? [] : [1],
+    next: Number(query.cursor ?? 0) + 1,
+  }));
+  expect(await all(toolbox, 'list')).toMatchObject([
+    { data: [1] },
+    { data: [], meta: { has_more: true, warnings: [expect.stringMatching(/nothing new/)] } },
+  ]);
+});
+
+test.for([
+  ['starts over', () => ITEMS.slice(0, CAP)],
+  ['answers 404', (response) => response.writeHead(404).end()],
+])('page numbers end at a server that %s after its last page', async ([, after]) => {
+  const { toolbox } = await rig({ list: STYLES.page[0] }, (request, response) =>
+    request.query.page > 3 ? after(response) : byPage(request),
+  );
+  expect((await all(toolbox, 'list')).flatMap(({ data }) => data)).toEqual(ITEMS.slice(0, 3 * CAP));
 });

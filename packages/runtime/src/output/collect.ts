@@ -1,10 +1,30 @@
 import { isFault } from '../fault.ts';
+import { stringifyJson } from '../json.ts';
 import type { Paging } from '../manifest.ts';
 import type { Call } from '../pipeline/call.ts';
 import { Basket, cut, type Limits, type Piece, sliceValue } from './cut.ts';
-import { MAX_PAGES, type Page, pagesFrom } from './paging.ts';
+import { MAX_PAGES, type Page, type Pages, pagesFrom } from './paging.ts';
 import type { Position } from './position.ts';
 import { type ListView, listIn, pickFields } from './shape.ts';
+
+const CIRCLED = "The service's next page is one that it already gave, so the result may not be whole.";
+
+/** Where the last of a run of calls stopped. With it the next reads no page again, and knows which it has seen. */
+export interface Walk {
+  stop?: { tool: string; pages: Pages; page: Page };
+}
+
+/** The page that a position names, and those after it. */
+async function startAt(call: Call, paging: Paging, { page: at }: Position): Promise<[Page, Pages]> {
+  const { walk = {} } = call.options;
+  const stop = walk.stop?.tool === call.tool.name ? walk.stop : undefined;
+  // Pages that fail give no more, so they are put back only with a result.
+  walk.stop = undefined;
+  const wanted = stringifyJson(at);
+  if (stop && stringifyJson(stop.page.at) === wanted) return [stop.page, stop.pages];
+  const pages = stop && stringifyJson(stop.page.next) === wanted ? stop.pages : pagesFrom(call, paging, at);
+  return [(await pages.next(call)).value as Page, pages];
+}
 
 function positionIn(page: Page, index: number): Position | undefined {
   if (index < page.items.length) return { page: page.at, skip: index };
@@ -18,47 +38,48 @@ function positionIn(page: Page, index: number): Position | undefined {
  */
 export async function collect(call: Call, paging: Paging, limits: Limits, from: Position): Promise<Piece> {
   const { output } = call.tool;
-  const pages = pagesFrom(call, paging, from.page);
-  let page = (await pages.next()).value as Page;
+  let [page, pages] = await startAt(call, paging, from);
   // Some services leave an empty list out, even on a page that has a next one.
   const found = listIn(page.part) ?? (page.next === undefined ? undefined : listIn([]));
   if (!found) return cut(output, page.reply, limits, from);
   // `fields` describes the items, so with it the object around them goes.
   const list: ListView = output.fields ? { items: found.items, wrap: (items) => items } : found;
   const basket = new Basket(limits, list);
-  const ending = (next: Position | undefined, meta?: Piece['meta']): Piece => ({
+  const gathered = (next: Position | undefined, warning?: string): Piece => ({
     data: list.wrap(basket.items),
     empty: basket.items.length === 0 && !next,
     next,
-    meta,
+    meta: warning === undefined ? undefined : { warnings: [warning] },
   });
+  const ending = (piece: Piece): Piece => {
+    if (call.options.walk) call.options.walk.stop = { tool: call.tool.name, pages, page };
+    return piece;
+  };
 
   for (let count = 1, index = from.skip ?? 0; ; count++, index = 0) {
     for (; index < page.items.length; index++) {
       const item = pickFields(output.fields, page.items[index] ?? null);
       if (!from.bytes && basket.add(item)) continue;
-      if (basket.items.length > 0) return ending(positionIn(page, index));
-      return sliceValue(
-        item,
-        { ...positionIn(page, index), bytes: from.bytes },
-        limits.maxBytes,
-        positionIn(page, index + 1),
-      );
+      if (basket.items.length > 0) return ending(gathered(positionIn(page, index)));
+      const at = { ...positionIn(page, index), bytes: from.bytes };
+      return ending(sliceValue(item, at, limits.maxBytes, positionIn(page, index + 1)));
     }
     const next = positionIn(page, index);
+    if (!next) return gathered(undefined, page.circled ? CIRCLED : undefined);
     if (output.maxItems === undefined && basket.items.length > 0) {
       // A first call is one request. The next reads this page again, to notice a service that ignores the parameter.
-      if (next && !page.sure && from.page === undefined && !from.skip) return ending({ skip: index });
+      if (!page.sure && from.page === undefined && !from.skip) return ending(gathered({ skip: index }));
       basket.close();
     }
-    if (!next || (basket.full && page.sure) || count >= MAX_PAGES) return ending(next);
+    if ((basket.full && page.sure) || count >= MAX_PAGES) return ending(gathered(next));
     try {
-      page = (await pages.next()).value as Page;
+      page = (await pages.next(call)).value as Page;
     } catch (error) {
       if (!isFault(error) || basket.items.length === 0 || call.options.signal?.aborted) throw error;
-      return ending(next, {
-        warnings: [`The next page could not be read (${error.reason}). Continue from meta.next to try it again.`],
-      });
+      return gathered(
+        next,
+        `The next page could not be read (${error.reason}). Continue from meta.next to try it again.`,
+      );
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { Reply } from '../bindings/types.ts';
-import { Fault } from '../fault.ts';
+import { Fault, isFault } from '../fault.ts';
 import { isObject, stringifyJson, valueAt } from '../json.ts';
 import type { Json, JsonObject, Paging, Tool } from '../manifest.ts';
 import { attempts } from '../pipeline/attempts.ts';
@@ -12,7 +12,7 @@ import { itemsOf, partOf } from './shape.ts';
 export const MAX_PAGES = 1000;
 // Servers cap a page's size without saying so, so a short page proves nothing, unless it is shorter than any real cap.
 const SMALLEST_CAP = 3;
-/** In the position of a linked page: how many links lead to it. */
+/** In the position of a linked page: how many links lead to it from the page that the other fields name. */
 const HOPS = '#';
 
 /** One page of a paged tool. */
@@ -26,7 +26,12 @@ export interface Page {
   next?: Json;
   /** The server said that there is a next page; otherwise only asking for it would tell. */
   sure: boolean;
+  /** The server's next page is one that was already read, so this is taken as the last. */
+  circled?: boolean;
 }
+
+/** Pages, each fetched when it is asked for. They may outlast a call, so `next` takes the call that asks, if that is another. */
+export type Pages = AsyncGenerator<Page, unknown, Call | undefined>;
 
 /** The paging parameters, by wire name, that ask for a page. */
 export function parametersFor(call: Call, paging: Paging, position: Json | undefined): JsonObject {
@@ -66,70 +71,85 @@ function pageOf(tool: Tool, reply: Reply, at: Json | undefined): Page {
   };
 }
 
-async function* numbered(
-  call: Call,
-  paging: Paging & { style: 'page' | 'offset' },
-  start: Json | undefined,
-): AsyncGenerator<Page> {
+function repeats(earlier: Page | undefined, page: Page): boolean {
+  return earlier !== undefined && stringifyJson(earlier.items) === stringifyJson(page.items);
+}
+
+/** The page whose cursor or link closes a circle. The first was asked for with neither, so only its items give it away. */
+function closing(page: Page, first: Page | undefined): Page {
+  return { ...page, items: repeats(first, page) ? [] : page.items, circled: page.items.length > 0 };
+}
+
+async function* numbered(call: Call, paging: Paging & { style: 'page' | 'offset' }, start: Json | undefined): Pages {
   let seen = start === undefined ? 0 : paging.style === 'offset' ? (start as number) : undefined;
+  let first: Page | undefined;
   let before: Page | undefined;
   for (let at = start; ; at = before.next) {
-    const page = pageOf(call.tool, await attempts(call, { page: parametersFor(call, paging, at) }), at);
+    let page: Page;
+    try {
+      page = pageOf(call.tool, await attempts(call, { page: parametersFor(call, paging, at) }), at);
+    } catch (error) {
+      // Some servers answer 404 for the page after the last.
+      if (before?.sure !== false || !isFault(error) || error.reason !== 'NOT_FOUND') throw error;
+      return yield { ...before, items: [], at, next: undefined };
+    }
     const count = page.items.length;
-    // A server that ignores the parameter sends the same page again.
-    if (before && stringifyJson(before.items) === stringifyJson(page.items)) return yield { ...page, items: [] };
+    // A server that ignores the parameter sends the same page again, and others start over after the last.
+    if (repeats(before, page) || repeats(first, page)) return yield { ...page, items: [], circled: before?.sure };
     if (seen !== undefined) seen += count;
     const said = saysMore(page.reply, seen);
     const short = count < (before?.items.length ?? Math.min(paging.pageSize ?? 0, SMALLEST_CAP));
     if (count === 0 || !(said ?? !short)) return yield page;
+    first ??= page;
     before = {
       ...page,
       sure: said === true,
       next: paging.style === 'offset' ? seen : ((at as number | undefined) ?? paging.first) + 1,
     };
-    yield before;
+    call = (yield before) ?? call;
   }
 }
 
-async function* cursored(
-  call: Call,
-  paging: Paging & { style: 'cursor' },
-  start: Json | undefined,
-): AsyncGenerator<Page> {
+async function* cursored(call: Call, paging: Paging & { style: 'cursor' }, start: Json | undefined): Pages {
   const visited = new Set<Json | undefined>();
+  let first: Page | undefined;
   for (let at = start; ; ) {
     visited.add(at);
     const page = pageOf(call.tool, await attempts(call, { page: parametersFor(call, paging, at) }), at);
     const next = valueAt(page.reply.value, paging.next);
-    if (!next || typeof next === 'object' || visited.has(next) || saysMore(page.reply, undefined) === false)
-      return yield page;
-    yield { ...page, next };
+    if (!next || typeof next === 'object' || saysMore(page.reply, undefined) === false) return yield page;
+    if (visited.has(next)) return yield closing(page, first);
+    first ??= page;
+    call = (yield { ...page, next }) ?? call;
     at = next;
   }
 }
 
 // A link is never put in a position. One that only changes paging parameters becomes those parameters; for any other,
 // a later call follows as many links again as the position counts.
-async function* linked(call: Call, paging: Paging, start: Json | undefined): AsyncGenerator<Page> {
-  const { tool } = call;
+async function* linked(call: Call, paging: Paging, start: Json | undefined): Pages {
   const { [HOPS]: counted = 0, ...given } = isObject(start) ? start : {};
-  const wanted = Number(counted);
-  let hops = Object.keys(given).length > 0 ? wanted : 0;
-  if (!Number.isInteger(wanted) || wanted - hops > MAX_PAGES) throw badPosition();
+  let passing = Number(counted);
+  if (!Number.isInteger(passing) || passing > MAX_PAGES) throw badPosition();
   const visited = new Set<string>();
+  let [named, hops] = [given, 0];
+  let first: Page | undefined;
   let link: string | undefined;
-  for (let at = start; ; hops++) {
+  for (let at = start; ; passing--) {
     const reply = await attempts(call, link ? { link } : { page: parametersFor(call, paging, at) });
-    const page = pageOf(tool, reply, at);
+    const whole = pageOf(call.tool, reply, at);
+    const page = passing > 0 ? { ...whole, items: [] } : whole;
     const asked = new URL(reply.url as string);
     const next = nextLink(reply);
+    if (!next) return yield page;
     visited.add(asked.origin + pinnedTarget(call, asked, asked));
-    if (!next || visited.has(next.origin + pinnedTarget(call, asked, next)))
-      return yield hops < wanted ? { ...page, items: [] } : page;
+    if (visited.has(next.origin + pinnedTarget(call, asked, next))) return yield closing(page, first);
+    first ??= whole;
     const parameters = link ? undefined : linkAsParameters(call, asked, next);
-    at = { ...parameters, [HOPS]: String(hops + 1) };
+    [named, hops] = parameters ? [parameters, 0] : [named, hops + 1];
+    at = { ...named, [HOPS]: String(hops) };
     link = parameters ? undefined : pinnedTarget(call, asked, next);
-    if (hops >= wanted) yield { ...page, next: at };
+    if (passing <= 0) call = (yield { ...page, next: at }) ?? call;
     if (link && next.origin !== asked.origin) {
       throw new Fault('DOWNSTREAM', {
         hint: 'The link to the next page leads to another origin, so it was not followed.',
@@ -138,8 +158,8 @@ async function* linked(call: Call, paging: Paging, start: Json | undefined): Asy
   }
 }
 
-/** The pages of a paged tool from a position on, each fetched when it is asked for. */
-export function pagesFrom(call: Call, paging: Paging, start: Json | undefined): AsyncGenerator<Page> {
+/** The pages of a paged tool from a position on. */
+export function pagesFrom(call: Call, paging: Paging, start: Json | undefined): Pages {
   if (paging.style === 'link') return linked(call, paging, start);
   return paging.style === 'cursor' ? cursored(call, paging, start) : numbered(call, paging, start);
 }

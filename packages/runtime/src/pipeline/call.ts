@@ -1,6 +1,7 @@
 import type { Session } from '../bindings/types.ts';
 import type { Envelope } from '../envelope.ts';
 import type { JsonObject, Service, Tool } from '../manifest.ts';
+import type { Walk } from '../output/collect.ts';
 import type { CallOptions } from '../toolbox-types.ts';
 import type { Limiter } from './limiter.ts';
 
@@ -12,6 +13,8 @@ export interface InnerOptions extends CallOptions {
   isFallback?: true;
   /** The sensitive texts of the call that makes this one, which stay masked under any input's name. */
   sensitive?: string[];
+  /** Shared by the calls that follow one result's `meta.next`. */
+  walk?: Walk;
 }
 
 /** A session, and what the pipeline adds to it. */
