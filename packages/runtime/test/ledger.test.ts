@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fileLedger, memoryLedger } from '../src/index.ts';
 
 const entry = (revision, more) => ({ format: 1, id: 'ab12', revision, state: 'sending', ...more });
@@ -42,6 +42,28 @@ test('a line cut short by a crash changes nothing', async () => {
   fs.appendFileSync(`${home}/ab/ab12.jsonl`, '\n{"format":1,"expected":"r1","next":{"id"');
   expect(await fileLedger(home).swap('ab12', 'r1', entry('r2'))).toBe(true);
   expect(fs.statSync(`${home}/ab/ab12.jsonl`).mode & 0o777).toBe(0o600);
+});
+
+test('a long record is changed like any other', async () => {
+  const ledger = fileLedger(folder());
+  const data = 'é'.repeat(100_000);
+  expect(await ledger.swap('ab12', undefined, entry('r1', { data }))).toBe(true);
+  expect(await ledger.swap('ab12', undefined, entry('r2', { data }))).toBe(false);
+  expect(await ledger.swap('ab12', 'r1', entry('r3'))).toBe(true);
+  expect(await ledger.swap('ab34', 'r1', entry('r4'))).toBe(false);
+});
+
+test('records that expired long ago are swept away, and unknown ones never', async () => {
+  const home = folder();
+  const ledger = fileLedger(home);
+  const random = vi.spyOn(Math, 'random').mockReturnValue(0.5);
+  onTestFinished(() => random.mockRestore());
+  await ledger.swap('ab01', undefined, entry('r1', { id: 'ab01', state: 'unknown' }));
+  await ledger.swap('ab02', undefined, entry('r1', { id: 'ab02', state: 'done', expiresAt: 1 }));
+  for (const id of ['ab01', 'ab02']) fs.utimesSync(`${home}/ab/${id}.jsonl`, 1, 1);
+  random.mockReturnValue(0);
+  await ledger.swap('ab12', undefined, entry('r1'));
+  await vi.waitFor(() => expect(fs.readdirSync(`${home}/ab`).sort()).toEqual(['ab01.jsonl', 'ab12.jsonl']), 20_000);
 });
 
 test('a record of a later format is refused, not read as absent', async () => {

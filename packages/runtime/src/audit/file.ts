@@ -1,6 +1,6 @@
 import { builtin } from '../builtin.ts';
 import { stringifyJson } from '../json.ts';
-import type { AuditSink } from './types.ts';
+import type { AuditEntry, AuditSink } from './types.ts';
 
 const ROTATE_BYTES = 16 * 1024 * 1024;
 const KEPT_FILES = 8;
@@ -33,10 +33,13 @@ function rotate(home: string, file: string): void {
 }
 
 /**
- * The audit log as `audit.jsonl` under `home`. Each entry is one append, made before its call returns, so processes
+ * The audit log as `audit.jsonl` under `home`. Each entry or batch is one append, made before its call returns, so processes
  * never mix their lines and an exit loses none.
  */
-export function fileAudit(home: string, rotateBytes: number = ROTATE_BYTES): AuditSink {
+export function fileAudit(
+  home: string,
+  rotateBytes: number = ROTATE_BYTES,
+): AuditSink & { recordAll(entries: AuditEntry[]): void } {
   const fs = builtin('node:fs');
   const file = `${home}/audit.jsonl`;
   let descriptor: number | undefined;
@@ -62,12 +65,11 @@ export function fileAudit(home: string, rotateBytes: number = ROTATE_BYTES): Aud
     return opened;
   }
 
-  return {
-    record(entry) {
-      descriptor ??= open();
-      written += fs.writeSync(descriptor, `${stringifyJson(entry)}\n`);
-      if (written >= Math.min(CHECK_BYTES, rotateBytes)) close();
-    },
-    close,
-  };
+  function recordAll(entries: AuditEntry[]): void {
+    descriptor ??= open();
+    written += fs.writeSync(descriptor, entries.map((entry) => `${stringifyJson(entry)}\n`).join(''));
+    if (written >= Math.min(CHECK_BYTES, rotateBytes)) close();
+  }
+
+  return { record: (entry) => recordAll([entry]), recordAll, close };
 }

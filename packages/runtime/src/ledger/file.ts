@@ -26,19 +26,19 @@ interface Change<Item> {
 }
 
 const SUFFIX = '.jsonl';
+const FIRST_READ_BYTES = 4000;
 const SWEEP_CHANCE = 0.02;
 const SWEEP_AFTER_MS = 3_600_000;
 
-function replay<Item extends Revised>(file: string): { item?: Item; applied: Set<string> } {
-  const fs = builtin('node:fs');
+function replay<Item extends Revised>(file: string, text: string): { item?: Item; applied: Set<string> } {
   const state: { item?: Item; applied: Set<string> } = { applied: new Set() };
-  if (!fs.statSync(file, { throwIfNoEntry: false })) return state;
-  for (const line of fs.readFileSync(file, 'utf8').split('\n')) {
+  for (const line of text.split('\n')) {
+    if (line === '') continue;
     let change: Change<Item>;
     try {
       change = parseJson(line) as unknown as Change<Item>;
     } catch {
-      continue; // Blank, or cut short by a crash; its writer never saw it applied.
+      continue; // Cut short by a crash; its writer never saw it applied.
     }
     if (change.format !== 1)
       throw new Fault('MISCONFIGURED', { hint: `${file} was written by a newer Toolcharter. Upgrade to read it.` });
@@ -49,14 +49,42 @@ function replay<Item extends Revised>(file: string): { item?: Item; applied: Set
   return state;
 }
 
-async function append(file: string, line: string): Promise<void> {
+function itemIn<Item extends Revised>(file: string): Item | undefined {
   const fs = builtin('node:fs');
-  fs.mkdirSync(builtin('node:path').dirname(file), { recursive: true, mode: 0o700 });
-  const descriptor = fs.openSync(file, 'a', 0o600);
+  if (!fs.statSync(file, { throwIfNoEntry: false })) return undefined;
+  return replay<Item>(file, fs.readFileSync(file, 'utf8')).item;
+}
+
+function openToAppend(file: string): number {
+  const fs = builtin('node:fs');
   try {
-    fs.writeFileSync(descriptor, `\n${line}\n`);
-    await new Promise<void>((resolve, reject) =>
-      fs.fdatasync(descriptor, (error) => (error ? reject(error) : resolve())),
+    return fs.openSync(file, 'a+', 0o600);
+  } catch {
+    fs.mkdirSync(builtin('node:path').dirname(file), { recursive: true, mode: 0o700 });
+    return fs.openSync(file, 'a+', 0o600);
+  }
+}
+
+function textOf(descriptor: number): string {
+  const fs = builtin('node:fs');
+  for (let bytes = Buffer.allocUnsafe(FIRST_READ_BYTES); ; bytes = Buffer.allocUnsafe(bytes.length * 8)) {
+    const size = fs.readSync(descriptor, bytes, 0, bytes.length, 0);
+    if (size < bytes.length) return bytes.toString('utf8', 0, size);
+  }
+}
+
+/** Appends a change, and says whether it counts. One that counts is on the disk by then. */
+async function propose<Item extends Revised>(file: string, change: Change<Item>): Promise<boolean> {
+  const fs = builtin('node:fs');
+  const line = `\n${stringifyJson(change)}\n`;
+  const descriptor = openToAppend(file);
+  try {
+    fs.writeFileSync(descriptor, line);
+    const text = textOf(descriptor);
+    const counts = text === line ? change.expected === undefined : replay(file, text).applied.has(change.change);
+    if (!counts) return false;
+    return await new Promise((resolve, reject) =>
+      fs.fdatasync(descriptor, (error) => (error ? reject(error) : resolve(true))),
     );
   } finally {
     fs.closeSync(descriptor);
@@ -70,15 +98,27 @@ function recordsIn(folder: string): string[] {
   return names.filter((name) => name.endsWith(SUFFIX)).map((name) => `${folder}/${name}`);
 }
 
-function sweep(shard: string): void {
+async function sweep(shard: string): Promise<void> {
   const fs = builtin('node:fs');
   const longAgo = Date.now() - SWEEP_AFTER_MS;
   const untouched = (file: string): boolean =>
     (fs.statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) < longAgo;
-  for (const file of recordsIn(shard).filter(untouched)) {
-    const { item } = replay(file);
+  for (const file of recordsIn(shard)) {
+    // A busy server has thousands of records in a shard, and other calls to answer meanwhile.
+    await new Promise((resolve) => setImmediate(resolve));
+    if (!untouched(file)) continue;
+    const item = itemIn(file);
     if ((!item || (item.expiresAt ?? Infinity) < longAgo) && untouched(file)) fs.rmSync(file, { force: true });
   }
+}
+
+const sweptAt = new Map<string, number>();
+
+function sweepIfDue(shard: string): void {
+  if (Date.now() - (sweptAt.get(shard) ?? 0) < SWEEP_AFTER_MS) return;
+  sweptAt.set(shard, Date.now());
+  // No change depends on it, and what it leaves is met again by the next.
+  sweep(shard).catch(() => {});
 }
 
 /** A store in a folder on a local disk, safe between processes and readable by its owner alone. */
@@ -100,14 +140,12 @@ export function fileStore<Item extends Revised>(folder: string): Store<Item> {
   }
 
   return {
-    read: (id) => onDisk(() => replay<Item>(fileOf(id)).item),
-    list: () => onDisk(() => recordsIn(folder).flatMap((file) => replay<Item>(file).item ?? [])),
+    read: (id) => onDisk(() => itemIn<Item>(fileOf(id))),
+    list: () => onDisk(() => recordsIn(folder).flatMap((file) => itemIn<Item>(file) ?? [])),
     swap: (id, expected, next) =>
-      onDisk(async () => {
-        if (Math.random() < SWEEP_CHANCE) sweep(shardOf(id));
-        const change: Change<Item> = { format: 1, change: builtin('node:crypto').randomUUID(), expected, next };
-        await append(fileOf(id), stringifyJson(change));
-        return replay(fileOf(id)).applied.has(change.change);
+      onDisk(() => {
+        if (Math.random() < SWEEP_CHANCE) sweepIfDue(shardOf(id));
+        return propose(fileOf(id), { format: 1, change: builtin('node:crypto').randomUUID(), expected, next });
       }),
   };
 }

@@ -8,6 +8,9 @@ import { read } from './read.ts';
 import { deprecationOf, prepare, resolve } from './resolve.ts';
 import { warn } from './result.ts';
 
+// Kept, because each `import()` resolves its path on disk again.
+let writing: typeof import('./write.ts') | undefined;
+
 function metaOf({ tool, call }: Progress, given: Meta): Meta {
   if (!tool) return given;
   const meta: Meta = { tool: tool.name, version: tool.version, ...given };
@@ -42,7 +45,11 @@ export async function runCall(
   try {
     progress.tool = resolve(pipeline, progress.name);
     progress.call = prepare(pipeline, progress.tool, input, options);
-    envelope = await (progress.tool.effect === 'read' ? read : (await import('./write.ts')).write)(progress.call);
+    if (progress.tool.effect === 'read') envelope = await read(progress.call);
+    else {
+      writing ??= await import('./write.ts');
+      envelope = await writing.write(progress.call);
+    }
   } catch (error) {
     envelope = failureOf(pipeline, error, progress.call);
   }

@@ -3,7 +3,7 @@ import { digestOf } from '../digest.ts';
 import type { Success } from '../envelope.ts';
 import { Fault, isFault, toFault } from '../fault.ts';
 import { buildRequest } from '../http/request.ts';
-import { type Claim, claim, type Draft, KEEP_DONE_MS, recordDone, stateAt } from '../ledger/claim.ts';
+import { amend, type Claim, claim, type Draft, KEEP_DONE_MS, recordDone, stateAt } from '../ledger/claim.ts';
 import { fileLedger } from '../ledger/file.ts';
 import type { Ledger, LedgerEntry } from '../ledger/types.ts';
 import { cut } from '../output/cut.ts';
@@ -37,14 +37,14 @@ function draftOf(call: Call, key: string): Draft {
   };
 }
 
-const doneWith = (call: Call, draft: Draft, { data, meta }: Success): Draft => ({
-  ...draft,
-  state: 'done',
-  leaseUntil: undefined,
-  expiresAt: call.session.now() + KEEP_DONE_MS,
-  data,
-  meta,
-});
+const doneWith = (call: Call, draft: Draft, { data, meta }: Success): Draft =>
+  amend(draft, {
+    state: 'done',
+    leaseUntil: undefined,
+    expiresAt: call.session.now() + KEEP_DONE_MS,
+    data,
+    meta,
+  });
 
 // Without its record a write could be sent twice, so a ledger that fails beforehand stops the write.
 async function beforeSending<Result>(work: Promise<Result>): Promise<Result> {
