@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { parseArgs } from 'node:util';
-import { load, type Round, type Target } from './gateway/load.ts';
+import { CONNECTIONS, load, type Round, type Target } from './gateway/load.ts';
 import { startRedis, startServer, stopAll, type Usage } from './gateway/processes.ts';
 
 const TOOLCHARTER = path.resolve(import.meta.dirname, '../../toolcharter/bin/toolcharter.js');
@@ -112,6 +112,10 @@ try {
   ];
   const rows = runs.map(({ target, measured }) => rowOf(target.name, measured, runs[0]?.measured ?? []));
   for (const row of [headings, headings.map(() => '---'), ...rows]) console.log(`| ${row.join(' | ')} |`);
+  const machine = `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}`;
+  console.log(
+    `\nMedians of ${rounds} rounds of ${seconds} s, with one token and ${CONNECTIONS} requests in flight, on ${machine}.`,
+  );
 } finally {
   await stopAll();
   fs.rmSync(scratch, { recursive: true, force: true });

@@ -2,7 +2,8 @@ import { createRequire } from 'node:module';
 import { installed } from '../install.ts';
 import type { Server } from './processes.ts';
 
-const CONNECTIONS = 32;
+/** How many requests are kept in flight. */
+export const CONNECTIONS = 32;
 
 /** One request, sent again and again to one server. */
 export interface Target {
@@ -24,7 +25,7 @@ type Run = Promise<{ non2xx: number; errors: number; duration: number }> & {
   on(event: 'response', listener: (client: unknown, status: number, bytes: number, ms: number) => void): void;
 };
 
-/** Keeps 32 requests in flight for some seconds. One failed request fails the benchmark. */
+/** Keeps requests in flight for some seconds. One failed request fails the benchmark. */
 export async function load({ name, server, path, token, body }: Target, seconds: number): Promise<Round> {
   const autocannon: (options: object) => Run = createRequire(import.meta.url)(installed('autocannon', '8.0.0'));
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };

@@ -49,14 +49,15 @@ export async function startServer(argv: string[], env: NodeJS.ProcessEnv = {}): 
   };
 }
 
-/** Runs `redis-server` from PATH with an append-only file in a folder, and returns its URL. */
+/** Runs `redis-server` from PATH in a folder, as durable as docs/deployment.md asks, and returns its URL. */
 export async function startRedis(folder: string): Promise<string> {
   const holder = createServer();
   await once(holder.listen(0, '127.0.0.1'), 'listening');
   const { port } = holder.address() as AddressInfo;
   await once(holder.close(), 'close');
-  const flags = ['--port', String(port), '--bind', '127.0.0.1', '--dir', folder, '--save', '', '--appendonly', 'yes'];
-  await whenSaid(spawn('redis-server', flags), /Ready to accept/);
+  const flags = ['--port', String(port), '--bind', '127.0.0.1', '--dir', folder, '--save', ''];
+  const durable = ['--appendonly', 'yes', '--appendfsync', 'always'];
+  await whenSaid(spawn('redis-server', [...flags, ...durable]), /Ready to accept/);
   return `redis://127.0.0.1:${port}`;
 }
 
