@@ -47,7 +47,7 @@ async function write(
   toolbox: Toolbox,
   name: string,
   input: unknown,
-  options: CallOptions & { caller: string },
+  options: Wishes & { caller: string },
 ): Promise<Envelope> {
   const { caller, approvalId } = options;
   const given = isObject(input) ? own(input, KEY_INPUT) : undefined;
@@ -60,17 +60,18 @@ async function write(
     if (outcome === 'spent') return { approvedBy: approval.decidedBy as string };
     return outcome === 'waiting' && { pending: approval.id };
   };
-  let envelope = await toolbox.call(name, input, { ...options, confirm });
+  const call = (): Promise<Envelope> => toolbox.call(name, input, { confirm, ...options });
+  let envelope = await call();
   if (last.verdict?.outcome === 'used') {
     await sleep(CLAIM_MS);
-    envelope = await toolbox.call(name, input, { ...options, confirm });
+    envelope = await call();
   }
   if (envelope.ok || envelope.error.code !== 'NOT_CONFIRMED' || !last.verdict) return envelope;
   return { ...envelope, error: { ...envelope.error, hint: hintFor(last.verdict, approvalId) } };
 }
 
 /** One call by an agent, for every front of the gateway. It runs to its end even if the caller hangs up. */
-export function callAs(
+export async function callAs(
   context: Context,
   agent: Agent,
   name: string,
@@ -80,8 +81,11 @@ export function callAs(
   const toolbox = toolboxOf(context, agent);
   const tool = toolbox.catalog.tool(name);
   const timeoutMs = tool && wishes.timeoutMs && Math.min(wishes.timeoutMs, tool.timeoutMs);
-  const options = { ...wishes, timeoutMs, caller: agent.name };
-  return context.toolboxes.during(
+  const { idempotencyKey, spareKey, approvalId, limits } = wishes;
+  const options = { idempotencyKey, spareKey, approvalId, limits, timeoutMs, caller: agent.name };
+  const envelope = await context.toolboxes.during(
     tool?.effect === 'write' ? write(context, toolbox, name, input, options) : toolbox.call(name, input, options),
   );
+  await context.state.audit.kept(tool?.effect);
+  return envelope;
 }

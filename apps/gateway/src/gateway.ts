@@ -46,7 +46,7 @@ async function serve(options: GatewayOptions, key: Uint8Array, state: State): Pr
   const audit: AuditSink = {
     record(entry) {
       metrics.call(entry);
-      return state.audit.record(entry);
+      state.audit.record(entry);
     },
   };
   let url = '';

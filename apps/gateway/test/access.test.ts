@@ -95,6 +95,13 @@ test('each caller has its own rate limit', async () => {
   expect((await (await as({ contract: 'teller' })).call('list_payments')).status).toBe(200);
 });
 
+test('of requests that arrive together, exactly those over the limit are refused', async () => {
+  const { agent } = await startRig({ limits: { requestsPerMinute: 27 } });
+  const burst = () => Promise.all(Array.from({ length: 20 }, async () => (await agent.call('list_payments')).status));
+  expect(await burst()).toEqual(Array(20).fill(200));
+  expect((await burst()).sort()).toEqual([...Array(7).fill(200), ...Array(13).fill(429)]);
+});
+
 describe('OIDC', () => {
   async function withProvider(mapping = {}) {
     const { publicKey, privateKey } = await generateKeyPair('ES256');

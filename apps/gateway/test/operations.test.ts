@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import fs from 'node:fs';
 import net from 'node:net';
 import { expect, test, vi } from 'vitest';
 import { BANK, clientOf, manifestOf, startBank, startRig } from './rig.ts';
@@ -26,6 +27,15 @@ test('closing lets a write in flight finish, audits it, and waits for no idle co
   await expect(agent.get('/healthz')).rejects.toThrow();
   const { approver } = await startRig({ ...options, bank });
   expect((await approver.get('/v1/audit')).data.entries).toMatchObject([{ tool: 'add_note', outcome: 'OK' }]);
+});
+
+test('a call is in the audit log before its caller hears of it', async () => {
+  const { agent, options } = await startRig();
+  const calls = Array.from({ length: 20 }, async (_, index) => {
+    await agent.call('add_note', { text: `note ${index}.` });
+    expect(fs.readFileSync(`${options.home}/audit.jsonl`, 'utf8')).toContain(`note ${index}.`);
+  });
+  await Promise.all(calls);
 });
 
 test('a reload takes effect at once, and a call in flight finishes under the old contracts', async () => {

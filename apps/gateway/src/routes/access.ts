@@ -3,6 +3,8 @@ import type { Context } from '../context.ts';
 import type { Agent, Principal } from '../identity/principal.ts';
 import { createVerifier, unauthorised } from '../identity/verifier.ts';
 import { Refusal } from '../refusal.ts';
+import { batched } from '../state/batches.ts';
+import type { Standing, State } from '../state/types.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -21,19 +23,34 @@ const WRONG_ROLE = {
   agent: "An approver's token calls no tools. Use a token for a contract.",
 };
 
+type Trip = (request: FastifyRequest) => Promise<{ standing: Standing; together: FastifyRequest[] }>;
+
+/**
+ * Requests that arrive together with one token share a trip to the store. It starts after the last of them has
+ * arrived, so none can miss a revocation that was made before it was sent.
+ */
+function tripFor(state: State, { role, name, revocationIds }: Principal): Trip {
+  return batched(async (together: FastifyRequest[]) => ({
+    standing: await state.standing(`${role}:${name}`, revocationIds, together.length),
+    together,
+  }));
+}
+
 /** The checks on every request with a token: signature, expiry, revocation, rate and role. */
 export function createAccess({ options, limits, state, now, log }: Context, key: Uint8Array): Access {
   const verify = createVerifier(key, options.oidc, now, log);
+  const trips = new WeakMap<Principal, Trip>();
   const guard = (role: Principal['role']): Guard => ({
     async onRequest(request) {
       const principal = await verify(request.headers.authorization);
-      const { revokedUpTo, requests, minuteEndsInMs } = await state.standing(
-        `${principal.role}:${principal.name}`,
-        principal.revocationIds,
-      );
+      const trip = trips.get(principal) ?? tripFor(state, principal);
+      trips.set(principal, trip);
+      const { standing, together } = await trip(request);
+      const { revokedUpTo, requests, minuteEndsInMs } = standing;
       if (principal.issuedAt <= revokedUpTo) throw unauthorised('This token has been revoked.');
+      const tooMany = requests - limits.requestsPerMinute;
       // Approvers are spared, because their page asks every second.
-      if (principal.role === 'agent' && requests > limits.requestsPerMinute) {
+      if (principal.role === 'agent' && tooMany > 0 && together.includes(request, -tooMany)) {
         const message = `This gateway takes ${limits.requestsPerMinute} requests a minute from each caller.`;
         throw new Refusal(429, 'RATE_LIMITED', message, {
           retry_after_seconds: Math.max(1, Math.ceil(minuteEndsInMs / 1000)),

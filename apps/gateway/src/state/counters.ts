@@ -6,7 +6,7 @@ export const MINUTE_MS = 60_000;
 
 /** The limits of one process. */
 export interface Counters {
-  count(name: string): Omit<Standing, 'revokedUpTo'>;
+  count(name: string, requests: number): Omit<Standing, 'revokedUpTo'>;
   turn(service: string, perSecond: number): number;
 }
 
@@ -15,14 +15,15 @@ export function memoryCounters(): Counters {
   const minutes = new LRUCache<string, { requests: number; ends: number }>({ max: 100_000 });
   const nextTurns = new Map<string, number>();
   return {
-    count(name) {
+    count(name, requests) {
       const now = Date.now();
       let minute = minutes.get(name);
       if (!minute || minute.ends <= now) {
         minute = { requests: 0, ends: now + MINUTE_MS };
         minutes.set(name, minute);
       }
-      return { requests: ++minute.requests, minuteEndsInMs: minute.ends - now };
+      minute.requests += requests;
+      return { requests: minute.requests, minuteEndsInMs: minute.ends - now };
     },
     turn(service, perSecond) {
       const now = Date.now();

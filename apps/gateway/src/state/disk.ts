@@ -1,7 +1,8 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { auditFiles, fileAudit, fileLedger, fileStore, stringifyJson } from '@toolcharter/runtime';
+import { type AuditEntry, auditFiles, fileAudit, fileLedger, fileStore, stringifyJson } from '@toolcharter/runtime';
 import { SettingError } from '../options.ts';
+import { batched } from './batches.ts';
 import { memoryCounters } from './counters.ts';
 import { recordsBackwards } from './lines.ts';
 import type { Approval, Revocation, State } from './types.ts';
@@ -9,7 +10,8 @@ import type { Approval, Revocation, State } from './types.ts';
 /** State on local disk. The ledger and the audit log are the ones that `toolcharter ledger` and `stats` read. */
 export async function diskState(home: string, log: (line: string) => void): Promise<State> {
   const folder = path.join(home, 'gateway');
-  const waiting = path.join(folder, 'waiting');
+  // Its files are empty, so the folder's name carries their format.
+  const waiting = path.join(folder, 'waiting-1');
   const decisions = path.join(folder, 'decisions.jsonl');
   await fs.mkdir(waiting, { recursive: true, mode: 0o700 }).catch((error: NodeJS.ErrnoException) => {
     throw new SettingError(
@@ -21,6 +23,14 @@ export async function diskState(home: string, log: (line: string) => void): Prom
   const revocations = fileStore<Revocation>(path.join(folder, 'revocations'));
   const unkept = (record: unknown, error: unknown): void =>
     log(`The disk cannot keep this (${error}): ${stringifyJson(record)}`);
+  const append = batched((entries: AuditEntry[]) => {
+    try {
+      audit.recordAll(entries);
+    } catch (error) {
+      for (const entry of entries) unkept(entry, error);
+    }
+  });
+  let appended: Promise<void> | undefined;
 
   return {
     kind: 'disk',
@@ -34,12 +44,9 @@ export async function diskState(home: string, log: (line: string) => void): Prom
     },
     audit: {
       record(entry) {
-        try {
-          audit.record(entry);
-        } catch (error) {
-          unkept(entry, error);
-        }
+        appended = append(entry);
       },
+      kept: () => appended,
       newestFirst: () => recordsBackwards(auditFiles(home)),
     },
     decisions: {
@@ -49,14 +56,17 @@ export async function diskState(home: string, log: (line: string) => void): Prom
           .catch((error) => unkept(decision, error)),
       newestFirst: () => recordsBackwards([decisions]),
     },
-    async standing(name, ids) {
-      // Read on every request, so that a revocation by another process holds at once.
+    async standing(name, ids, requests) {
+      // Never cached, so that a revocation by another process holds at once.
       let revokedUpTo = -1;
       for (const id of ids) revokedUpTo = Math.max(revokedUpTo, (await revocations.read(id))?.issuedUpTo ?? -1);
-      return { revokedUpTo, ...counters.count(name) };
+      return { revokedUpTo, ...counters.count(name, requests) };
     },
     turn: async (service, perSecond) => counters.turn(service, perSecond),
     ping: () => fs.access(waiting, fs.constants.W_OK),
-    close: async () => audit.close?.(),
+    async close() {
+      await appended;
+      await audit.close?.();
+    },
   };
 }

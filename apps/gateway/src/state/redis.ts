@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { type AuditEntry, digestOf, type Ledger, type LedgerEntry, stringifyJson } from '@toolcharter/runtime';
+import { batched } from './batches.ts';
 import { MINUTE_MS, memoryCounters } from './counters.ts';
 import { openOutbox } from './outbox.ts';
 import { type Link, openLink } from './redis-link.ts';
@@ -22,10 +23,10 @@ for i = 1, #ARGV do redis.call('XADD', KEYS[1], 'MAXLEN', '~', ${LOG_LENGTH}, '*
 redis.call('SET', KEYS[2], 1, 'EX', 3600)
 return 1`;
 
-// KEYS: the counter, then the revocations to look for.
+// KEYS: the counter, then the revocations to look for. ARGV: how many requests to count.
 const STANDING = `
-local requests = redis.call('INCR', KEYS[1])
-if requests == 1 then redis.call('PEXPIRE', KEYS[1], ${MINUTE_MS}) end
+local requests = redis.call('INCRBY', KEYS[1], ARGV[1])
+if requests == tonumber(ARGV[1]) then redis.call('PEXPIRE', KEYS[1], ${MINUTE_MS}) end
 local reply = {requests, redis.call('PTTL', KEYS[1])}
 for i = 2, #KEYS do reply[#reply + 1] = redis.call('HGET', KEYS[i], 'json') or nil end
 return reply`;
@@ -113,6 +114,8 @@ export async function redisState(url: string, home: string, log: (line: string) 
     unsent = [];
     if (batch.length > 0) await append('audit', batch);
   }
+  const sendSoon = batched<void, void>(sendAudit);
+  let writesSent: Promise<void> | undefined;
 
   const ledger: Ledger = {
     ...entries,
@@ -142,8 +145,9 @@ export async function redisState(url: string, home: string, log: (line: string) 
     audit: {
       record(entry) {
         unsent.push(entry);
-        return entry.effect === 'write' ? sendAudit() : undefined;
+        if (entry.effect === 'write') writesSent = sendSoon();
       },
+      kept: (effect) => (effect === 'write' ? writesSent : undefined),
       async *newestFirst() {
         await sendAudit();
         yield* newestFirst<AuditEntry>(link, 'audit');
@@ -153,15 +157,15 @@ export async function redisState(url: string, home: string, log: (line: string) 
       record: (decision) => append('decisions', [decision]),
       newestFirst: () => newestFirst<Decision>(link, 'decisions'),
     },
-    async standing(name, ids) {
+    async standing(name, ids, made) {
       const keys = [`${PREFIX}requests:${name}`, ...ids.map((id) => `${PREFIX}revocation:${id}`)];
       const reply = await link
-        .send<[number, number, ...string[]]>('EVAL', STANDING, keys.length, ...keys)
+        .send<[number, number, ...string[]]>('EVAL', STANDING, keys.length, ...keys, made)
         .catch(() => undefined);
       const [requests, minuteEndsInMs = 0, ...found] = reply ?? [];
       for (const { id, issuedUpTo } of found.map(recordFrom<Revocation>)) revocations.copy.set(id, issuedUpTo);
       const revokedUpTo = Math.max(...ids.map((id) => revocations.copy.get(id) ?? -1));
-      return { revokedUpTo, ...(requests === undefined ? counters.count(name) : { requests, minuteEndsInMs }) };
+      return { revokedUpTo, ...(requests === undefined ? counters.count(name, made) : { requests, minuteEndsInMs }) };
     },
     turn: (service, perSecond) =>
       link

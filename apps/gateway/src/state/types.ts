@@ -1,4 +1,4 @@
-import type { AuditEntry, AuditSink, JsonObject, Ledger, Store } from '@toolcharter/runtime';
+import type { AuditEntry, JsonObject, Ledger, Store } from '@toolcharter/runtime';
 
 /** A write that waits for a person, and what became of it. Times are milliseconds since 1970. */
 export interface Approval {
@@ -54,11 +54,11 @@ export interface TextSet {
   members(): Promise<string[]>;
 }
 
-/** What the store knows of a token's holder, at one request. */
+/** What the store knows of a token's holder, at one moment. */
 export interface Standing {
   /** The latest `issuedUpTo` among the revocations asked about, or -1. */
   revokedUpTo: number;
-  /** Requests in this minute, counting this one. */
+  /** Requests in this minute, counting those just made. */
   requests: number;
   minuteEndsInMs: number;
 }
@@ -71,11 +71,16 @@ export interface State {
   /** An index of the pending approvals. */
   waiting: TextSet;
   revocations: Store<Revocation>;
-  /** Never rejects. `newestFirst` stops when its reader does. */
-  audit: AuditSink & { newestFirst(): AsyncIterable<AuditEntry> };
+  audit: {
+    record(entry: AuditEntry): void;
+    /** What an answer waits for: the entries so far, or on Redis the writes among them. Never rejects. */
+    kept(effect: AuditEntry['effect']): Promise<void> | undefined;
+    /** Stops when its reader does. */
+    newestFirst(): AsyncIterable<AuditEntry>;
+  };
   decisions: { record(decision: Decision): Promise<void>; newestFirst(): AsyncIterable<Decision> };
-  /** Counts a request and looks for revocations, in one trip. Without the store it answers from this replica's memory. */
-  standing(name: string, revocationIds: string[]): Promise<Standing>;
+  /** Counts requests and looks for revocations, in one trip. Without the store it answers from this replica's memory. */
+  standing(name: string, revocationIds: string[], requests: number): Promise<Standing>;
   /** Takes a turn at a service, and resolves to the milliseconds until it. */
   turn(service: string, perSecond: number): Promise<number>;
   /** Rejects unless the store answers now. */

@@ -1,0 +1,20 @@
+import { setImmediate as endOfTurn } from 'node:timers/promises';
+
+/** Gathers the items of one turn of the event loop, and hands them to `work` together. */
+export function batched<Item, Result>(
+  work: (items: Item[]) => Result | Promise<Result>,
+): (item: Item) => Promise<Result> {
+  let open: { items: Item[]; done: Promise<Result> } | undefined;
+  return (item) => {
+    if (!open) {
+      const items: Item[] = [];
+      const done = endOfTurn().then(() => {
+        open = undefined;
+        return work(items);
+      });
+      open = { items, done };
+    }
+    open.items.push(item);
+    return open.done;
+  };
+}
