@@ -1,5 +1,12 @@
 import { toNodeHandler } from '@modelcontextprotocol/node';
-import { type AuthInfo, createMcpHandler } from '@modelcontextprotocol/server';
+import {
+  type AuthInfo,
+  createMcpHandler,
+  ProtocolError,
+  ProtocolErrorCode,
+  ResourceNotFoundError,
+  type Server,
+} from '@modelcontextprotocol/server';
 import { createMcpServer } from '@toolcharter/fronts/mcp';
 import { ANY_APPROVAL, GATEWAY_HEADERS, type Json, type Toolbox } from '@toolcharter/runtime';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
@@ -34,12 +41,27 @@ function toolboxFor(context: Context, request: FastifyRequest): Toolbox {
   };
 }
 
+/** A contract has only tools, but clients and the conformance suite ask any server for its prompts and resources. */
+function withEmptyLists(server: Server): Server {
+  server.registerCapabilities({ prompts: {}, resources: {} });
+  server.setRequestHandler('prompts/list', () => ({ prompts: [] }));
+  server.setRequestHandler('resources/list', () => ({ resources: [] }));
+  server.setRequestHandler('resources/templates/list', () => ({ resourceTemplates: [] }));
+  server.setRequestHandler('prompts/get', () => {
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'This server has no prompts.');
+  });
+  server.setRequestHandler('resources/read', ({ params }) => {
+    throw new ResourceNotFoundError(params.uri);
+  });
+  return server;
+}
+
 /** MCP over Streamable HTTP, for the 2025 and the 2026 revisions. It keeps no session, so any replica can answer. */
 export function mcpRoutes(app: FastifyInstance, context: Context, access: Access): { close(): Promise<void> } {
   const handler = createMcpHandler(({ authInfo }) => {
     const { toolbox, search } = (authInfo as AuthInfo).extra as Serving;
     // With `callOptions` the server elicits nothing: a client's own yes counts for nothing here.
-    return createMcpServer(toolbox, { search, callOptions: () => ({}) });
+    return withEmptyLists(createMcpServer(toolbox, { search, callOptions: () => ({}) }));
   });
 
   app.post('/mcp', access.agent, async (request, reply) => {
