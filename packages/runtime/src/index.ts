@@ -2,6 +2,7 @@
 // `export *` in a package without side effects, if a dynamic import reaches that module too.
 
 export { auditFiles, fileAudit } from './audit/file.ts';
+export { auditRefusal } from './audit/refusal.ts';
 export { readAudit, summarize, type ToolStats } from './audit/summary.ts';
 export type * from './audit/types.ts';
 export {

@@ -1,5 +1,12 @@
-import { readInput } from '@toolcharter/fronts/cli';
-import { createToolbox, exitCodeOf, stringifyJson } from '@toolcharter/runtime';
+import { readInput, UsageError } from '@toolcharter/fronts/cli';
+import {
+  auditRefusal,
+  createToolbox,
+  type Envelope,
+  exitCodeOf,
+  stringifyJson,
+  type ToolboxOptions,
+} from '@toolcharter/runtime';
 import { adapterLoaders } from '../adapters.ts';
 import { admitted, contractCatalog } from '../admitted.ts';
 import type { Command } from '../command.ts';
@@ -19,7 +26,7 @@ export default {
   async run({ dir, words: [tool = ''], flags, switches }, host) {
     const compilation = await admitted(dir, host);
     const catalog = contractCatalog(compilation.manifest, flags.contract as string);
-    const toolbox = createToolbox(catalog, {
+    const settings: ToolboxOptions = {
       env: host.env,
       front: 'call',
       now: host.now,
@@ -28,12 +35,20 @@ export default {
       confirm: () => switches.has('yes'),
       adapters: adapterLoaders(compilation, host),
       debug: switches.has('verbose') ? (line) => host.stderr.write(`${line}\n`) : undefined,
-    });
-    const input = await readInput(flags.input ?? '{}', tool, { cwd: host.cwd, stdin: host.stdin, catalog });
-    const options = { idempotencyKey: flags['idempotency-key'], signal: host.stopSignal() };
-    const envelope = input.ok
-      ? await toolbox[switches.has('dry-run') ? 'dryRun' : 'call'](tool, input.data, options)
-      : input;
+    };
+    const toolbox = createToolbox(catalog, settings);
+    const isDry = switches.has('dry-run');
+    let envelope: Envelope<unknown>;
+    try {
+      const { cwd, stdin } = host;
+      const input = await readInput(flags.input ?? '{}', catalog.tool(tool), { cwd, stdin, catalog });
+      const options = { idempotencyKey: flags['idempotency-key'], signal: host.stopSignal() };
+      envelope = await toolbox[isDry ? 'dryRun' : 'call'](tool, input, options);
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error;
+      envelope = error.envelope;
+      if (!isDry) await auditRefusal(catalog, settings, tool, error.envelope);
+    }
     await toolbox.close();
     host.stdout.write(`${stringifyJson(envelope)}\n`);
     return exitCodeOf(envelope);

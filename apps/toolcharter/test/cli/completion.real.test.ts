@@ -13,7 +13,10 @@ const CASES = [
   ['parcels list --format=ya', 'parcels list --format=yaml'],
   ['--human parcels li', '--human parcels list'],
   ['labels get --out-file package.j', 'labels get --out-file package.json'],
+  ['parcels create --input @package.j', 'parcels create --input @package.json'],
+  ['parcels get --fields wei', 'parcels get --fields weight'],
   ['auth st', 'auth status'],
+  ['auth login --store k', 'auth login --store keyring'],
 ];
 
 // zsh's pseudo-terminal presses the keys. The completed line is then run with `record` in front, which saves its words.

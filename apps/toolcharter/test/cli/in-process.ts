@@ -2,11 +2,13 @@ import { Readable, Writable } from 'node:stream';
 import { compile, memoryFiles } from '@toolcharter/compiler';
 import { runCli } from '@toolcharter/fronts/cli';
 import { catalogOf, parseJson } from '@toolcharter/runtime';
+import { openCatalog, packCatalog } from '@toolcharter/runtime/commands';
 import { onTestFinished } from 'vitest';
 import { folderWith } from '../toolcharter.ts';
 import { DEPOT, startDepot } from './depot.ts';
 
 export const { manifest } = compile('contracts', memoryFiles(DEPOT));
+const packed = Buffer.from(packCatalog(catalogOf(manifest, 'depot')));
 
 /** The depot's CLI in this process, with a service and a folder of its own. */
 export async function depotCli(files = {}) {
@@ -26,7 +28,7 @@ export async function depotCli(files = {}) {
     const code = await runCli(
       [line].flat().flatMap((part, index) => (index === 0 ? part.split(' ').filter(Boolean) : part)),
       {
-        catalog: catalogOf(manifest, 'depot'),
+        catalog: openCatalog((start, length) => packed.subarray(start, start + length)),
         cwd,
         env: { ...depot.env, TOOLCHARTER_HOME: `${cwd}/.home`, ...env },
         stdin: Object.assign(Readable.from([Buffer.from(stdin)]), { isTTY: terminal }),

@@ -58,6 +58,14 @@ describe('flags', () => {
 
   test.each([
     [`${CREATE} --wieght 1`, 'Did you mean \\"--weight\\"?'],
+    [`${CREATE} --adress.city Oslo`, 'Did you mean \\"--address\\"?'],
+    [`${CREATE} --address.cty Oslo`, 'Did you mean \\"city\\"?'],
+    [`${CREATE} -weight 1`, 'Did you mean --weight?'],
+    [`${CREATE} -y`, 'Did you mean --yes?'],
+    [`${CREATE} --json`, '--format json'],
+    [`${CREATE} --format flat`, 'input of that name is --input-format'],
+    [`${CREATE} --sizes 1,2`, 'commas do not split'],
+    ['parcels list --page 2', '--continue-from'],
     [`${CREATE} --weight heavy`, 'a number'],
     [`${CREATE} --weight=`, 'a number'],
     [`${CREATE} --weight 0x10`, 'a number'],
@@ -76,7 +84,7 @@ describe('flags', () => {
     [`${CREATE} --timeout 5`, 'with a unit'],
     [`${CREATE} --format jsno`, 'Did you mean \\"json\\"?'],
     [`${CREATE} --output out.json`, '--out-file'],
-    [`${CREATE} --version 2`, '--input-version'],
+    [`${CREATE} --version 2`, 'takes no command'],
     [`${CREATE} --out-file no/such/file`, 'no such file or folder'],
     ['parcels create --yes', 'name'],
     ['parcels create --name box --yes=no', 'takes no value'],
@@ -91,6 +99,7 @@ describe('flags', () => {
 
   test.each([
     ['parcel lsit', 'Did you mean "parcels list"?'],
+    ['lab get', 'Did you mean "labels get"?'],
     ['list parcels', 'Did you mean "parcels list"?'],
     ['get_parcel --id 1', 'Did you mean "parcels get"?'],
     ['parcels destroy', 'Choose from: create, get, list, peek.'],
@@ -134,12 +143,17 @@ describe('--input', () => {
       stdin: '{"ok":true,"data":[{"name":"x","weight":null,"note":null}],"meta":{}}',
     });
     expect(JSON.parse(requests[2].body)).toEqual({ name: 'x', note: null });
+    await cli('parcels create --yes --input @-', {
+      stdin: '{"ok":true,"data":{"name":7,"serial":"9007199254740993","ref":"8"},"meta":{}}',
+    });
+    expect(parseJson(requests[3].body)).toEqual({ name: '7', serial: 9007199254740993n, ref: '8' });
   });
 
   test.each([
     ['@-', '{"ok":false,"error":{"code":"NOT_FOUND","message":"Gone."},"meta":{}}', 'failed with NOT_FOUND'],
     ['@-', '{"ok":true,"data":[{},{}],"meta":{}}', 'a list of 2 items'],
     ['@-', '', 'is empty'],
+    ['@-', '{\n  "a": 1,\n}', 'line 3, column 1'],
     ['@-', '[1]', 'must be a JSON object'],
     ['@-', Buffer.from('\uFEFF{}', 'utf16le'), 'not UTF-8'],
     ['@missing.json', '', 'no such file'],
@@ -174,9 +188,30 @@ describe('uploads', () => {
     expect(Buffer.from(await form.get('file').arrayBuffer())).toEqual(LABEL);
   });
 
+  test('a dry run gives the size in place of the content', async () => {
+    const { json } = await (await depotCli({ 'a.png': LABEL })).cli('labels put --id 1 --file @a.png --dry-run');
+    expect(json.data.input.file).toEqual({ base64: '(256 bytes)', filename: 'a.png', contentType: 'image/png' });
+  });
+
   test("a file's name without the @ is refused", async () => {
     const { cli, requests } = await depotCli({ 'label.png': LABEL });
     expect((await cli('labels put --yes --id 1 --file label.png')).stdout).toContain('write @label.png');
     expect(requests).toEqual([]);
   });
+});
+
+test('a call that the command line refuses leaves one audit line, without its values', async () => {
+  const { cli, cwd } = await depotCli();
+  const calls = [`${CREATE} --input {private`, `${CREATE} --bogus private`, 'parcels destroy private', 'parcels get'];
+  const others = ['parcels', 'parcles --help', 'auth lgin', `${CREATE} --bogus --dry-run`];
+  for (const line of [...calls, ...others]) expect((await cli(line)).code).toBe(2);
+  const log = fs.readFileSync(`${cwd}/.home/audit.jsonl`, 'utf8');
+  const write = { tool: 'create_parcel', effect: 'write', front: 'cli', outcome: 'INVALID_ARGS', attempts: 0 };
+  expect(log.trim().split('\n').map(parseJson)).toMatchObject([
+    write,
+    write,
+    { tool: 'parcels destroy', outcome: 'UNKNOWN_TOOL' },
+    { tool: 'get_parcel', outcome: 'INVALID_ARGS' },
+  ]);
+  expect(log).not.toContain('private');
 });

@@ -20,6 +20,21 @@ describe('formats', () => {
     );
   });
 
+  test('YAML escapes what a strict reader would refuse or fold', async () => {
+    const tags = ['=', 'a\u007f\u009b', 'b\u0085c\u2028d\n'];
+    const line = ['parcels create --name box --dry-run --format yaml --tags', JSON.stringify(tags)];
+    const { stdout } = await (await depotCli()).cli(line);
+    expect(parse(stdout).data.input.tags).toEqual(tags);
+    expect(stdout).toMatch(/^[\n -~]*$/);
+    expect(stdout).toContain('- "="');
+  });
+
+  test('a terminal that is too narrow for every column is told which are left out', async () => {
+    const screen = { terminal: true, columns: 24, env: { NO_COLOR: '1' } };
+    const { stdout } = await (await depotCli()).cli('parcels list --human --fields owner,id,name', screen);
+    expect(lines(stdout)).toEqual(['id  name', '1   上海的包裹', '2   =SUM(A1)', '(No room for owner.)']);
+  });
+
   test('CSV keeps text as text and numbers as numbers', async () => {
     const { stdout } = await (await depotCli()).cli('parcels list --all --format csv --fields name,weight');
     expect(stdout).toBe(`name,weight\n上海的包裹,-5\n'=SUM(A1),2\n"red \u001b[31m\nline",3\nno,4\n"a, ""b""",5\n`);
@@ -103,6 +118,12 @@ describe('--out-file', () => {
     expect((await cli('labels get --id 1 --out-file a.png')).json.data).toEqual({ file: 'a.png', bytes: 256 });
     expect(fs.readFileSync(`${cwd}/a.png`)).toEqual(LABEL);
     expect((await cli('labels get --id 1 --out-file -')).bytes).toEqual(LABEL);
+  });
+
+  test('saves rows in the format that was asked for', async () => {
+    const { cli, cwd } = await depotCli();
+    expect((await cli('parcels list --fields id --format csv --out-file a.csv')).json.data.file).toBe('a.csv');
+    expect(fs.readFileSync(`${cwd}/a.csv`, 'utf8')).toBe('id\n1\n2\n');
   });
 
   test('leaves the file alone when the call fails', async () => {

@@ -49,16 +49,14 @@ function isList({ paging, output }: Tool, host: CliHost): boolean {
   return Boolean(paging ?? output.maxItems) || shapeOf(output.schema, host.catalog).types.includes('array');
 }
 
-/** Runs a command with a toolbox, which is closed afterwards. A mistake in `--input` is the one result. */
+/** Runs a command with a toolbox, which is closed afterwards. */
 export async function* results(tool: Tool, globals: Globals, host: CliHost): AsyncGenerator<Envelope> {
   const { values, switches } = globals;
   const [timeoutMs, waitMs] = ['timeout', 'wait'].map((flag) => durationOf(flag, globals));
   checkRoute(globals, host);
   const given = values.get('input');
-  const base =
-    given === undefined ? undefined : await (await import('./read-input.ts')).readInput(given, tool.name, host);
-  if (base && !base.ok) return yield base;
-  const input: JsonObject = await applyFlags(base?.data ?? {}, globals.others, tool, host);
+  const base = given === undefined ? {} : await (await import('./read-input.ts')).readInput(given, tool, host);
+  const input: JsonObject = await applyFlags(base, globals.others, tool, host);
   const signal = tool.effect === 'write' ? host.stopSignal?.() : undefined;
   const options: CallOptions = { timeoutMs, waitMs, approvalId: values.get('approval-id'), signal };
   const toolbox: Toolbox = createToolbox(host.catalog, toolboxOptions(globals, host));
@@ -105,8 +103,11 @@ export async function call(tool: Tool, globals: Globals, host: CliHost): Promise
   const envelope = pick(await resultOf(tool, globals, host));
   if (file && envelope.ok) {
     const { contentOf, save } = await import('./out-file.ts');
-    if (file !== '-') return print(save(file, envelope, tool, host.cwd), format, host);
-    await write(host.stdout, contentOf(envelope, tool));
+    const content = await contentOf(envelope, tool, format, list);
+    // Any other format is the file's.
+    if (file !== '-')
+      return print(save(file, content, envelope, tool, host.cwd), format === 'table' ? format : 'json', host);
+    await write(host.stdout, content);
     (await import('./formats.ts')).printNotes(envelope, host);
     return 0;
   }

@@ -11,11 +11,13 @@ import type { HelpPage } from './help.ts';
 import { footerSections, helpText, type Section } from './help-text.ts';
 import type { CliHost } from './host.ts';
 
-function flagRow(flag: FlagHelp): [string, string] {
+function flagRow(flag: FlagHelp, _: number, all: FlagHelp[]): [string, string] {
+  const negated = `--no-${flag.flag.slice(2)}`;
+  const off = all.some((other) => other.flag === negated) ? `${flag.flag}=false` : negated;
   const how = [
     flag.type.includes('[]') && 'repeat for each item',
     /\bfile\b/.test(flag.type) && '@PATH uploads a file',
-    flag.type === 'boolean' && `--no-${flag.flag.slice(2)} sends false`,
+    flag.type === 'boolean' && `${off} sends false`,
   ];
   const facts = [...factsOf(flag), ...how.filter(Boolean)];
   return [

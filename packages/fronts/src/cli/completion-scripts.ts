@@ -13,8 +13,9 @@ ${name}() {
   [[ \${COMP_WORDS[COMP_CWORD]} == = ]] && words+=("")
   COMPREPLY=()
   while IFS= read -r word; do
+    [[ $word == @* && -d \${word#@} ]] && word+=/ && compopt -o nospace
     COMPREPLY+=("$(printf %q "$word")")
-  done < <("$1" completion candidates "\${words[@]}" 2>/dev/null)
+  done < <(if [[ $2 == @* ]]; then compgen -f -P @ -- "\${2#@}"; else "$1" completion candidates "\${words[@]}" 2>/dev/null; fi)
 }
 complete -o default -F ${name} ${program}
 `,
@@ -32,7 +33,9 @@ function ${name}
     set -l words (commandline -opc)
     set -l current (commandline -ct)
     $words[1] completion candidates $words[2..-1] "$current" 2>/dev/null | string match -r '.+'
-    or __fish_complete_path "$current"
+    and return
+    set -l lead (string match -r -- '^(?:--[^=]+=)?@?' "$current")
+    printf '%s\\n' "$lead"(__fish_complete_path (string replace -r -- '^(?:--[^=]+=)?@?' '' "$current"))
 end
 complete -c ${program} -f -a '(${name})'
 `,

@@ -1,4 +1,4 @@
-import { didYouMean, stringifyJson } from '@toolcharter/runtime';
+import { didYouMean, stringifyJson, type Tool } from '@toolcharter/runtime';
 import {
   type CommandCatalog,
   fieldFlags,
@@ -28,12 +28,26 @@ function valuesOf(name: string, flags: InputFlag[], catalog: CommandCatalog): re
   );
 }
 
+const choice = (flag: string, names: string[]): InputFlag => ({ flag, name: flag, schema: { enum: names } });
+
+function toolFlags(tool: Tool, catalog: CommandCatalog): InputFlag[] {
+  const data = shapeOf(tool.output.schema, catalog);
+  const { fields } = data.item ? shapeOf(data.item, catalog) : data;
+  const inputs = inputFlags(tool).flatMap((input) => [input, ...fieldFlags(input, catalog)]);
+  return [...inputs, choice('fields', [...fields.keys()])];
+}
+
+function authFlags(action: string | undefined, { services }: CommandCatalog): InputFlag[] {
+  const schemes = Object.values(services).flatMap(({ auth }) => Object.keys(auth));
+  return [choice('scheme', schemes), ...(action === 'login' ? [choice('store', ['keyring', 'file'])] : [])];
+}
+
 function candidates(before: string[], current: string, catalog: CommandCatalog): readonly string[] {
   const { words: typed } = tokenise(before);
   const words = typed[0] === 'help' ? typed.slice(1) : typed;
   const node = catalog.command(words);
   const tool = node && 'tool' in node ? catalog.tool(node.tool) : undefined;
-  const flags = (tool ? inputFlags(tool) : []).flatMap((input) => [input, ...fieldFlags(input, catalog)]);
+  const flags = tool ? toolFlags(tool, catalog) : words[0] === 'auth' ? authFlags(words[1], catalog) : [];
   const [, inline] = /^--([^=]+)=/.exec(current) ?? [];
   if (inline) return (valuesOf(inline, flags, catalog) ?? ['true', 'false']).map((value) => `--${inline}=${value}`);
   const last = before.at(-1) ?? '';
@@ -47,12 +61,12 @@ function candidates(before: string[], current: string, catalog: CommandCatalog):
 }
 
 /** Answers the scripts: prints what the last of these words could become, a line each. */
-export async function printCandidates(words: string[], catalog: CommandCatalog, host: CliHost): Promise<number> {
+export async function printCandidates(words: string[], host: CliHost): Promise<number> {
   const current = words.at(-1) ?? '';
-  const found = candidates(words.slice(0, -1), current, catalog).filter(
+  const found = candidates(words.slice(0, -1), current, host.catalog).filter(
     (each) => each.startsWith(current) && !/\p{Cc}/u.test(each),
   );
-  await write(host.stdout, found.map((each) => `${each}\n`).join(''));
+  await write(host.stdout, [...new Set(found)].map((each) => `${each}\n`).join(''));
   return 0;
 }
 

@@ -58,6 +58,9 @@ export async function flagValue(texts: string[], schema: Schema, input: string, 
       (json.every((each) => fits(each, item)) ||
         !itemTypes.some((type) => type === 'array' || type === 'string') ||
         (itemTypes.includes('string') && json.every((each) => typeof each === 'string')));
+    if (!whole && /^[-\d\s.]+,[-\d\s.,]+$/.test(text) && itemTypes.length > 0 && !itemTypes.includes('string')) {
+      throw new UsageError(`${input} is a list, and commas do not split. Repeat its flag for each item.`, input);
+    }
     items.push(whole ? json : [await oneValue(text, item, input, host)]);
   }
   return items.flat();

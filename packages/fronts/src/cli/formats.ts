@@ -17,14 +17,14 @@ export function rowsOf(data: Json, list: boolean): Json[] {
 }
 
 /** One line of JSON for each row. */
-export function ndjson(rows: Json[]): string {
-  return rows.map((row) => `${stringifyJson(row)}\n`).join('');
+export function ndjson(rows: unknown[]): string {
+  return rows.map((row) => `${neutral(stringifyJson(row))}\n`).join('');
 }
 
 /** Says on standard error what `meta` holds, for the formats that have no place for it. */
-export function printNotes({ meta }: Envelope, host: CliHost): void {
+export function printNotes({ data, meta }: Success, host: CliHost): void {
   const notes = [
-    meta.hint,
+    meta.hint ?? (data === null && meta.idempotency_key && 'The write is done, and its result is empty.'),
     meta.replayed && 'An earlier call with this key made this write, so nothing was sent.',
     meta.next && `There is more. Pass --all, or --continue-from ${meta.next}`,
     ...(meta.warnings ?? []).map((warning) => `Warning: ${warning}`),
@@ -60,7 +60,7 @@ export async function printAs(format: OutputFormat, envelope: Envelope, list: bo
   if (format === 'yaml') await write(host.stdout, (await import('./yaml.ts')).yaml(envelope));
   else if (envelope.ok) {
     if (await write(host.stdout, await rowsText(format, envelope, list, host))) printNotes(envelope, host);
-  } else if (format === 'ndjson') await write(host.stdout, `${stringifyJson(envelope)}\n`);
+  } else if (format === 'ndjson') await write(host.stdout, ndjson([envelope]));
   else {
     const lines = [`${envelope.error.code}: ${envelope.error.message}`, ...detailsOf(envelope)];
     await write(host.stderr, `${lines.map((line) => neutral(line)).join('\n  ')}\n`);

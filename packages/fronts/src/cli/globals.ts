@@ -25,7 +25,9 @@ export function needsValue(flag: string, input: string): UsageError {
 /** The error for a flag that is not among the command's own or the global ones. */
 export function unknownFlag(name: string, own: string[]): UsageError {
   const known = [...own, ...GLOBAL_FLAGS.map(({ flag }) => flag)];
-  const guess = didYouMean(name, known).replace('"', '"--');
+  const [head = ''] = name.split(/[.[]/);
+  const isFormat = OUTPUT_FORMATS.some((format) => format === name);
+  const guess = isFormat ? ` Did you mean "--format ${name}"?` : didYouMean(head, known).replace('"', '"--');
   return new UsageError(`There is no flag --${name}.${guess || ' Add --help to see the flags.'}`, name);
 }
 

@@ -1,5 +1,4 @@
 import {
-  type CommandCatalog,
   environmentOf,
   exitCodes,
   GLOBAL_FLAGS,
@@ -24,7 +23,8 @@ function row(listed: Listed): [string, string] {
   return [listed.command.join(' '), `${listed.summary}${marks.length > 0 ? ` (${marks.join(', ')})` : ''}`];
 }
 
-function groupPage(words: string[], own: typeof OWN_COMMANDS, catalog: CommandCatalog, host: CliHost): HelpPage {
+function groupPage(words: string[], own: typeof OWN_COMMANDS, host: CliHost): HelpPage {
+  const { catalog } = host;
   const { name, version, purpose } = catalog.contract;
   const commands = listingOf(words, catalog);
   const usage = `${name} ${words.length > 0 && own.length === 1 ? own[0]?.usage : [...words, 'COMMAND'].join(' ')} [flags]`;
@@ -48,17 +48,12 @@ function groupPage(words: string[], own: typeof OWN_COMMANDS, catalog: CommandCa
 }
 
 /** Prints the help of the program, a group or a command. */
-export async function help(
-  words: string[],
-  format: OutputFormat | undefined,
-  catalog: CommandCatalog,
-  host: CliHost,
-): Promise<number> {
+export async function help(words: string[], format: OutputFormat | undefined, host: CliHost): Promise<number> {
   const own = OWN_COMMANDS.filter(({ command }) => words.length === 0 || command[0] === words[0]);
-  const tool = own.length > 0 ? undefined : resolveCommand(words, catalog);
+  const tool = own.length > 0 ? undefined : resolveCommand(words, host.catalog);
   const page = tool
     ? (await import('./command-help.ts')).commandPage(tool, host)
-    : groupPage(own.length > 0 ? words.slice(0, 1) : words, own, catalog, host);
+    : groupPage(own.length > 0 ? words.slice(0, 1) : words, own, host);
   if (format && format !== 'table' && format !== 'csv')
     return print({ ok: true, data: page.data, meta: {} }, format, host);
   await write(host.stdout, page.text());

@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import type { Catalog, Env, ToolboxOptions } from '@toolcharter/runtime';
+import type { Env, ToolboxOptions } from '@toolcharter/runtime';
 import type { CommandCatalog } from '@toolcharter/runtime/commands';
 
 /** What the CLI needs of a writable stream. */
@@ -11,7 +11,7 @@ export interface Output {
 
 /** What the CLI is handed in place of `process`. A stream is touched only when it is needed. */
 export interface CliHost {
-  catalog: Catalog | CommandCatalog;
+  catalog: CommandCatalog;
   cwd: string;
   env: Env;
   stdin: Readable & { isTTY?: boolean };

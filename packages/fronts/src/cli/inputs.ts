@@ -1,4 +1,5 @@
 import {
+  didYouMean,
   isObject,
   type Json,
   type JsonObject,
@@ -28,7 +29,7 @@ const plain = (name: string): string => name.toLowerCase().replace(/[-_]/g, '');
 function descend({ path, schema }: Target, parts: string[], source: SchemaSource): Target {
   const [head] = parts;
   if (head === undefined) return { path, schema };
-  const { types, fields, otherFields = {}, item = {} } = shapeOf(schema, source);
+  const { types, fields, otherFields, item = {} } = shapeOf(schema, source);
   const into = (step: Step, inner: Schema, used: number): Target =>
     descend({ path: [...path, step], schema: inner }, parts.slice(used), source);
   if (types.includes('array') && /^\d+$/.test(head)) return into(Number(head), item, 1);
@@ -44,9 +45,19 @@ function descend({ path, schema }: Target, parts: string[], source: SchemaSource
     const name = fields.has(typed) ? typed : [...fields.keys()].find((field) => plain(field) === plain(typed));
     if (name !== undefined) return into(name, fields.get(name) as Schema, used);
   }
-  const inner = shapeOf(otherFields, source).types;
+  // Few descriptions close their objects, so a slip of the hand would be sent as a new field.
+  const guess = otherFields ? '' : didYouMean(head, fields.keys());
+  if (guess) {
+    const name = path.join('.');
+    throw new UsageError(
+      `${name} has no field "${head}".${guess} If the service takes it, give ${name} as JSON.`,
+      name,
+    );
+  }
+  const other = otherFields ?? {};
+  const inner = shapeOf(other, source).types;
   const nests = inner.length === 0 || inner.includes('object') || inner.includes('array');
-  return nests ? into(head, otherFields, 1) : into(parts.join('.'), otherFields, parts.length);
+  return nests ? into(head, other, 1) : into(parts.join('.'), other, parts.length);
 }
 
 function targetOf(name: string, flags: InputFlag[], source: SchemaSource): Target | undefined {
@@ -56,17 +67,27 @@ function targetOf(name: string, flags: InputFlag[], source: SchemaSource): Targe
   return descend({ path: [found.name], schema: found.schema }, parts, source);
 }
 
-function assignment({ name, value }: FlagToken, flags: InputFlag[], source: SchemaSource): [Target, string] {
+function strayFlag(name: string, flags: InputFlag[], { paging }: Tool): UsageError {
+  if (!paging || !/^(page|per-page|page-size|limit|offset|cursor)$/.test(name)) {
+    return unknownFlag(
+      name,
+      flags.map(({ flag }) => flag),
+    );
+  }
+  return new UsageError(
+    `There is no flag --${name}. Pass --all for every page, or meta.next as --continue-from.`,
+    name,
+  );
+}
+
+function assignment({ name, value }: FlagToken, tool: Tool, source: SchemaSource): [Target, string] {
+  const flags = inputFlags(tool);
   const isBoolean = ({ schema }: Target): boolean => shapeOf(schema, source).types.includes('boolean');
   const target = targetOf(name, flags, source);
   if (target && (value !== undefined || isBoolean(target))) return [target, value ?? 'true'];
   if (target) throw needsValue(name, target.path.join('.'));
   const negated = name.startsWith('no-') ? targetOf(name.slice(3), flags, source) : undefined;
-  if (!negated || !isBoolean(negated))
-    throw unknownFlag(
-      name,
-      flags.map(({ flag }) => flag),
-    );
+  if (!negated || !isBoolean(negated)) throw strayFlag(name, flags, tool);
   if (value !== undefined) throw new UsageError(`--${name} takes no value.`, negated.path.join('.'));
   return [negated, 'false'];
 }
@@ -99,10 +120,9 @@ export async function applyFlags(
   tool: Tool,
   host: CliHost,
 ): Promise<JsonObject> {
-  const flags = inputFlags(tool);
   const given = new Map<string, Target & { texts: string[] }>();
   for (const token of tokens) {
-    const [target, text] = assignment(token, flags, host.catalog);
+    const [target, text] = assignment(token, tool, host.catalog);
     const key = JSON.stringify(target.path);
     if (!given.get(key)?.texts.push(text)) given.set(key, { ...target, texts: [text] });
   }

@@ -22,23 +22,25 @@ function printable(value: unknown): unknown {
 /** The `func` of one OpenCLI command. It runs as the CLI does, so that validation and confirmation are the pipeline's. */
 export function commandFunction(
   program: Program,
-  { tool, args }: PluginCommand,
+  { tool: toolName, args }: PluginCommand,
   CliError: ErrorClass,
 ): (given: Record<string, unknown>, verbose?: boolean) => Promise<unknown> {
   return async (given, verbose = false) => {
     const host = processHost(program);
     host.toolbox = { ...host.toolbox, front: 'opencli' };
+    const tool = host.catalog.tool(toolName) as Tool;
     const flags = args
       .filter(({ name }) => name !== 'envelope' && Object.hasOwn(given, name))
       .map(({ name, flag = name }) => ({ name: flag, value: String(given[name]) }));
+    flags.push({ name: 'verbose', value: String(verbose) });
     let envelope: Envelope;
     let advice: string | undefined;
     try {
-      const globals = readGlobals([...flags, { name: 'verbose', value: String(verbose) }]);
-      envelope = await resultOf(host.catalog.tool(tool) as Tool, globals, host);
+      const globals = readGlobals(flags);
+      envelope = await resultOf(tool, globals, host);
       advice = confirmationAdvice(envelope, globals, host);
     } catch (error) {
-      envelope = failureOf(error, host, verbose);
+      envelope = await failureOf(error, { words: tool.command, flags }, host);
     }
     if (String(given.envelope) === 'true') {
       process.exitCode = exitCodeOf(envelope);

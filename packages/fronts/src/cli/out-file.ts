@@ -1,8 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isObject, type Success, stringifyJson, type Tool } from '@toolcharter/runtime';
+import { type Envelope, isObject, type Success, stringifyJson, type Tool } from '@toolcharter/runtime';
+import type { OutputFormat } from '@toolcharter/runtime/commands';
+import { ndjson, rowsOf } from './formats.ts';
 import { causeOf } from './read-bytes.ts';
 import { UsageError } from './usage-error.ts';
+
+function unwritable(file: string, error: unknown): UsageError {
+  return new UsageError(`Cannot write "${file}": ${causeOf(error)}.`, 'out-file');
+}
 
 /** Refuses, before anything is sent, a file that could not be written. */
 export function checkOutFile(file: string, cwd: string): void {
@@ -12,24 +18,30 @@ export function checkOutFile(file: string, cwd: string): void {
     if (found?.isDirectory()) throw new Error('it is a folder');
     fs.accessSync(found ? whole : path.dirname(whole), fs.constants.W_OK);
   } catch (error) {
-    throw new UsageError(`Cannot write "${file}": ${causeOf(error)}.`, 'out-file');
+    throw unwritable(file, error);
   }
 }
 
-/** A result as a file holds it: bytes and text as they came, anything else as JSON. */
-export function contentOf({ data, meta }: Success, { output: { text } }: Tool): Buffer {
+/** A result as a file holds it: bytes and text as they came, anything else in the format asked for, or as JSON. */
+export async function contentOf(
+  { data, meta }: Success,
+  { output: { text } }: Tool,
+  format: OutputFormat | undefined,
+  list: boolean,
+): Promise<Buffer> {
   const value = text !== undefined && isObject(data) ? data[text] : data;
-  if (typeof value !== 'string') return Buffer.from(`${stringifyJson(value, 2)}\n`);
-  return Buffer.from(value, meta.encoding ?? 'utf8');
+  if (typeof value === 'string') return Buffer.from(value, meta.encoding ?? 'utf8');
+  if (format === 'csv') return Buffer.from((await import('./csv.ts')).csv(rowsOf(data, list)));
+  if (format === 'yaml') return Buffer.from((await import('./yaml.ts')).yaml(data));
+  return Buffer.from(format === 'ndjson' ? ndjson(rowsOf(data, list)) : `${stringifyJson(data, 2)}\n`);
 }
 
 /** Saves a result, and returns one that names the file. A write is done even if that fails, so its result is kept. */
-export function save(file: string, result: Success, tool: Tool, cwd: string): Success {
-  const content = contentOf(result, tool);
+export function save(file: string, content: Buffer, result: Success, tool: Tool, cwd: string): Envelope {
   try {
     fs.writeFileSync(path.resolve(cwd, file), content);
   } catch (error) {
-    if (tool.effect === 'read') throw new UsageError(`Cannot write "${file}": ${causeOf(error)}.`, 'out-file');
+    if (tool.effect === 'read') return unwritable(file, error).envelope;
     const warning = `Cannot write "${file}" (${causeOf(error)}), so the result is here.`;
     return { ...result, meta: { ...result.meta, warnings: [...(result.meta.warnings ?? []), warning] } };
   }

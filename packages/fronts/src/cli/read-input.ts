@@ -1,6 +1,5 @@
 import {
   type Catalog,
-  type Envelope,
   isObject,
   type Json,
   type JsonObject,
@@ -31,7 +30,9 @@ function parse(text: string, given: string): Json {
     return parseJson(text);
   } catch (error) {
     // The parser's own message quotes the text, which may hold a secret.
-    const place = / at position \d+/.exec((error as Error).message)?.[0] ?? '';
+    const [, position] = / at position (\d+)/.exec((error as Error).message) ?? [];
+    const lines = text.slice(0, Number(position)).split('\n');
+    const place = position ? ` at line ${lines.length}, column ${(lines.at(-1) as string).length + 1}` : '';
     const asFile = what === '--input' && !/^\s*[{[]/.test(text) ? ' To read a file, write @FILE; for a pipe, @-.' : '';
     throw wrong(`${what} is not valid JSON${place}.${asFile}`);
   }
@@ -40,6 +41,12 @@ function parse(text: string, given: string): Json {
 function isEnvelope(value: JsonObject, tool: Tool): boolean {
   if (typeof value.ok !== 'boolean' || !Object.hasOwn(value, value.ok ? 'data' : 'error')) return false;
   return isObject(value.meta) || !Object.hasOwn(tool.inputSchema.properties, 'ok');
+}
+
+/** A whole number as text, or the other way round. */
+function respelt(value: Json): Json[] {
+  if (typeof value === 'object' || !/^(0|-?[1-9]\d*)$/.test(String(value))) return [];
+  return [typeof value === 'string' ? parseJson(value) : String(value)];
 }
 
 function unwrap({ ok, data, error }: JsonObject, tool: Tool, catalog: Catalog): JsonObject {
@@ -53,28 +60,27 @@ function unwrap({ ok, data, error }: JsonObject, tool: Tool, catalog: Catalog): 
   }
   const item = Array.isArray(data) ? data[0] : data;
   if (!isObject(item)) throw wrong('The piped result is not an object, so it has no fields to use as inputs.');
-  const kept = tool.inputs.flatMap(({ name }): [string, Json][] => {
-    const value = own(item, name);
-    // Replies say null for what is not set.
-    const unset = value === null && validate(tool.inputSchema.properties[name] ?? {}, null, catalog).length > 0;
-    return value === undefined || unset ? [] : [[name, value]];
+  const kept = tool.inputs.flatMap(({ name, wireName = name }): [string, Json][] => {
+    const value = own(item, Object.hasOwn(item, name) ? name : wireName);
+    if (value === undefined) return [];
+    const fits = (each: Json): boolean => validate(tool.inputSchema.properties[name] ?? {}, each, catalog).length === 0;
+    // Replies say null for what is not set, and an id that is a number in a reply is often text in a path.
+    if (value === null) return fits(null) ? [[name, null]] : [];
+    return [[name, [value, ...respelt(value)].find(fits) ?? value]];
   });
   return Object.fromEntries(kept);
 }
 
-/** Reads `--input JSON|@FILE|@-` for a tool. Of another command's envelope it keeps the fields that are the tool's inputs. */
+/**
+ * Reads `--input JSON|@FILE|@-` for a tool. Of another command's envelope it keeps the fields that are the tool's
+ * inputs. Throws a `UsageError`.
+ */
 export async function readInput(
   given: string,
-  toolName: string,
+  tool: Tool | undefined,
   host: InputHost & { catalog: Catalog },
-): Promise<Envelope<JsonObject>> {
-  try {
-    const value = parse(await textOf(given, host), given);
-    if (!isObject(value)) throw wrong('--input must be a JSON object, with one key for each input.');
-    const tool = host.catalog.tool(toolName);
-    return { ok: true, data: tool && isEnvelope(value, tool) ? unwrap(value, tool, host.catalog) : value, meta: {} };
-  } catch (error) {
-    if (error instanceof UsageError) return error.envelope;
-    throw error;
-  }
+): Promise<JsonObject> {
+  const value = parse(await textOf(given, host), given);
+  if (!isObject(value)) throw wrong('--input must be a JSON object, with one key for each input.');
+  return tool && isEnvelope(value, tool) ? unwrap(value, tool, host.catalog) : value;
 }

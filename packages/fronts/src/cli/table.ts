@@ -31,13 +31,33 @@ function cut(text: string, width: number): string {
 
 const pad = (text: string, width: number): string => text + ' '.repeat(Math.max(0, width - stringWidth(text)));
 
-/** Rows in aligned columns. On a terminal the widest columns shrink until the table fits. */
+/** The columns that fit, by index. Those with nothing to read go first, then lists and objects, then the last. */
+function fitting(cells: (Json | undefined)[][], widths: number[], room: number): number[] {
+  const worth = (at: number): number => {
+    const values = cells.map((row) => row[at]).filter((value) => textOf(value) !== '');
+    return values.some((value) => typeof value !== 'object') ? 2 : Math.min(values.length, 1);
+  };
+  const kept = widths
+    .map((_, at) => [at, worth(at)] as const)
+    .sort((a, b) => b[1] - a[1])
+    .map(([at]) => at);
+  const needed = (): number =>
+    kept.reduce((sum, at) => sum + Math.min(widths[at] ?? 0, NARROWEST) + GAP.length, -GAP.length);
+  while (kept.length > 1 && needed() > room) kept.pop();
+  return kept.sort((a, b) => a - b);
+}
+
+/** Rows in aligned columns. On a terminal the widest columns shrink until the table fits, and then some are left out. */
 export function table(rows: Json[], host: Pick<CliHost, 'env' | 'stdout'>): string {
   const { columns, cells } = gridOf(rows);
   if (columns.length === 0) return '';
-  const lines = [columns, ...cells].map((row) => row.map((value) => cut(neutral(textOf(value)), WIDEST)));
-  const widths = columns.map((_, at) => lines.reduce((most, row) => Math.max(most, stringWidth(row[at] ?? '')), 0));
-  const room = (host.stdout.columns || Infinity) - GAP.length * (columns.length - 1);
+  const texts = [columns, ...cells].map((row) => row.map((value) => cut(neutral(textOf(value)), WIDEST)));
+  const whole = columns.map((_, at) => texts.reduce((most, row) => Math.max(most, stringWidth(row[at] ?? '')), 0));
+  const screen = host.stdout.columns || Infinity;
+  const shown = fitting(cells, whole, screen);
+  const isShown = (_: unknown, at: number): boolean => shown.includes(at);
+  const [lines, widths] = [texts.map((row) => row.filter(isShown)), whole.filter(isShown)];
+  const room = screen - GAP.length * (shown.length - 1);
   let cap = WIDEST;
   while (cap > NARROWEST && widths.reduce((sum, width) => sum + Math.min(width, cap), 0) > room) cap--;
   const [header = '', ...body] = lines.map((row) =>
@@ -46,6 +66,8 @@ export function table(rows: Json[], host: Pick<CliHost, 'env' | 'stdout'>): stri
       .join(GAP)
       .trimEnd(),
   );
+  const hidden = columns.filter((name, at) => !isShown(name, at));
+  if (hidden.length > 0) body.push(neutral(`(No room for ${hidden.join(', ')}.)`));
   return `${[emphasis(host)(header), ...body].join('\n')}\n`;
 }
 

@@ -40,3 +40,8 @@ export function tokenise(argv: string[]): Tokens {
   }
   return tokens;
 }
+
+/** Whether a flag was given and not turned off, for a command line that may be too wrong to read. */
+export function isSet(name: string, flags: FlagToken[]): boolean {
+  return (flags.findLast((flag) => flag.name === name) ?? { value: 'false' }).value !== 'false';
+}

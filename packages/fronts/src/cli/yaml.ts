@@ -1,7 +1,15 @@
-import type { Envelope } from '@toolcharter/runtime';
-import { stringify } from 'yaml';
+import { Document, Scalar, visit } from 'yaml';
+import { neutral } from './print.ts';
 
-/** An envelope as YAML. Text such as `no` is quoted, because readers of YAML 1.1 would take it for false. */
-export function yaml(envelope: Envelope): string {
-  return stringify(envelope, { aliasDuplicateObjects: false, lineWidth: 0, compat: 'yaml-1.1' });
+/** A value as YAML that readers of 1.1 and 1.2 take alike. The former would take `no` for false, and refuse a bare `=`. */
+export function yaml(value: unknown): string {
+  const document = new Document(value, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
+  visit(document, {
+    Scalar(_, node) {
+      const text = node.value;
+      if (typeof text === 'string' && (text === '=' || neutral(text, '\n\t') !== text)) node.type = Scalar.QUOTE_DOUBLE;
+    },
+  });
+  // The library leaves some control characters raw. All are within double quotes by now, where an escape reads back.
+  return neutral(document.toString({ lineWidth: 0 }), '\n\t');
 }

@@ -14,4 +14,4 @@ export { environmentOf, type Variable } from './environment.ts';
 export { exampleOf, shellWord } from './example.ts';
 export { openCatalog, packCatalog } from './packed.ts';
 export { fieldFlags, type InputFlag, inputFlags, type Shape, shapeOf } from './shape.ts';
-export { type CommandCatalog, type CommandNode, commandTree, type Listed, withCommands } from './tree.ts';
+export type { CommandCatalog, Listed } from './tree.ts';

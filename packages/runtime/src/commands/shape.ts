@@ -11,7 +11,7 @@ export interface Shape {
   /** Empty where anything goes. */
   types: (SchemaType | 'file')[];
   fields: Map<string, Schema>;
-  /** The schema of fields that have no name of their own. */
+  /** The schema of fields that have no name of their own, where it is said that there may be some. */
   otherFields?: Schema;
   item?: Schema;
   choices: Json[];
@@ -42,7 +42,8 @@ export function shapeOf(root: Schema, source: SchemaSource): Shape {
     for (const [name, field] of Object.entries(schema.properties ?? {})) {
       shape.fields.set(name, either(shape.fields.get(name), field));
     }
-    if (typeof schema.additionalProperties === 'object') shape.otherFields = schema.additionalProperties;
+    const others = schema.additionalProperties;
+    if (others) shape.otherFields = others === true ? (shape.otherFields ?? {}) : others;
     if (schema.items) shape.item = either(shape.item, schema.items);
     for (const branch of [schema.allOf, schema.anyOf, schema.oneOf].flat()) if (branch) visit(branch, depth + 1);
   }

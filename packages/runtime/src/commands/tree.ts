@@ -1,4 +1,4 @@
-import { type Catalog, toolsOf } from '../catalog.ts';
+import type { Catalog } from '../catalog.ts';
 import type { Effect, Tool } from '../manifest.ts';
 
 /** A group with more commands than this lists its subgroups in their place. */
@@ -48,10 +48,4 @@ export function commandTree(tools: Tool[]): Map<string, CommandNode> {
 
   add([], tools);
   return nodes;
-}
-
-/** A catalog in memory, with its commands. */
-export function withCommands(catalog: Catalog): CommandCatalog {
-  const nodes = commandTree(toolsOf(catalog));
-  return { ...catalog, command: (words) => nodes.get(words.join(' ')) };
 }

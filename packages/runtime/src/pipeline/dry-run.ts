@@ -1,6 +1,7 @@
 import type { Envelope } from '../envelope.ts';
 import { buildRequest } from '../http/request.ts';
-import type { HttpBinding } from '../manifest.ts';
+import { isObject } from '../json.ts';
+import type { HttpBinding, Json, JsonObject } from '../manifest.ts';
 import { parametersFor } from '../output/paging.ts';
 import { readPosition } from '../output/position.ts';
 import type { CallOptions, DryRun } from '../toolbox-types.ts';
@@ -9,6 +10,17 @@ import { previewOf } from './confirmation.ts';
 import { failureOf } from './ending.ts';
 import { maskText, maskValues } from './masking.ts';
 import { prepare, resolve } from './resolve.ts';
+
+/** Values with the size of each upload in place of its content, which nobody can read and may run to megabytes. */
+function withoutUploads(value: Json): Json {
+  if (Array.isArray(value)) return value.map(withoutUploads);
+  if (!isObject(value)) return value;
+  const shown = (name: string, member: Json): Json =>
+    name === 'base64' && typeof member === 'string'
+      ? `(${Buffer.byteLength(member, 'base64')} bytes)`
+      : withoutUploads(member);
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, shown(name, member)]));
+}
 
 function requestOf(call: Call, binding: HttpBinding): DryRun['request'] {
   const { session, tool, service, values, continueFrom } = call;
@@ -38,7 +50,7 @@ export function dryRun(pipeline: Pipeline, name: string, input: unknown, options
     const { tool } = call;
     const data: DryRun = {
       binding: tool.binding.kind,
-      input: maskValues(call),
+      input: withoutUploads(maskValues(call)) as JsonObject,
       needs_confirmation: tool.confirm,
     };
     if (tool.effect === 'write') data.preview = previewOf(call);

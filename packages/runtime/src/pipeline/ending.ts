@@ -57,7 +57,7 @@ export interface Progress {
 
 /** The audit log's line for a call. */
 export function auditEntryOf(
-  pipeline: Pipeline,
+  pipeline: Pick<Pipeline, 'catalog' | 'options' | 'now'>,
   { name, options, startedAt, tool, call }: Progress,
   envelope: Envelope,
 ): AuditEntry {
