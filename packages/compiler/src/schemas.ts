@@ -5,29 +5,9 @@ export { partsOf };
 
 const COMBINERS = ['allOf', 'anyOf', 'oneOf'] as const;
 
-/** A copy of a schema with each schema directly inside it replaced. */
-export function mapSubschemas(schema: Schema, change: (inner: Schema) => Schema): Schema {
-  const copy = { ...schema };
-  for (const key of [
-    'items',
-    'additionalProperties',
-    'not',
-    'if',
-    'then',
-    'else',
-    'contains',
-    'propertyNames',
-  ] as const) {
-    const inner = schema[key];
-    if (typeof inner === 'object') copy[key] = change(inner);
-  }
-  for (const key of [...COMBINERS, 'prefixItems'] as const)
-    if (schema[key]) copy[key] = schema[key].map((each) => change(each));
-  for (const key of ['properties', 'patternProperties'] as const) {
-    if (schema[key])
-      copy[key] = Object.fromEntries(Object.entries(schema[key]).map(([name, each]) => [name, change(each)]));
-  }
-  return copy;
+/** A schema with this description, if there is one. */
+export function described(schema: Schema, description: string | undefined): Schema {
+  return description ? { ...schema, description } : schema;
 }
 
 /** One schema that is all of these. */

@@ -50,8 +50,16 @@ test('a path key may hold a query, a fragment and a greedy name', () => {
     { path: '/b/{Key+}?q={q}#{note}' },
   );
   expect(findings).toEqual([]);
-  expect(tool.binding.parameters[0]).toMatchObject({ name: 'Key+', allowReserved: true });
+  expect(tool.binding.parameters[0]).toMatchObject({ name: 'Key', allowReserved: true });
 });
+
+test.each([':id', '<id>'])(
+  'a path parameter written as %s is an error, since its value could not be sent',
+  (written) => {
+    const { findings } = compileOne({ parameters: [inPath('id')] }, { path: `/things/${written}` });
+    expect(findings).toMatchObject([{ severity: 'error', message: expect.stringContaining('must be {id}') }]);
+  },
+);
 
 test.each([
   [body({ allOf: [fields, { properties: { c: text } }] }), 'json', ['a=body.a', 'b=body.b', 'c=body.c']],

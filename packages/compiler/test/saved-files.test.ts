@@ -45,6 +45,17 @@ test.each([
   expect(JSON.stringify(compilation.manifest)).toBe(clean);
 });
 
+test('text that YAML reads as a number keeps its spelling, and a tagged date is text', () => {
+  const { manifest } = compileShop('openapi.yaml', '[open, all]', '[open, all, 1.10, 007, !!timestamp 2020-01-02]');
+  const { status } = manifest.contracts.desk.tools.list_orders.inputSchema.properties;
+  expect(status.enum).toEqual(['open', 'all', '1.10', '007', '2020-01-02']);
+});
+
+test("another program's YAML tag is named as the cause", () => {
+  const [finding] = compileShop('service.yaml', 'baseUrl: ', 'baseUrl: !Sub ').findings;
+  expect(finding).toMatchObject({ line: 4, message: expect.stringContaining('YAML tag') });
+});
+
 test('positions hold with a byte order mark and CRLF', () => {
   const text = `\ufeff${SHOP[DESK].replace('format', 'formt').replace('TIMEOUT', 'TIMEOT').replaceAll('\n', '\r\n')}`;
   expect(places(compileShop('', '', '', { [DESK]: text }))).toEqual([

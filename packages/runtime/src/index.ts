@@ -28,6 +28,7 @@ export {
   subschemas,
   toolsOf,
 } from './catalog.ts';
+export { mapSubschemas } from './definitions/map-subschemas.ts';
 export { digestOf } from './digest.ts';
 export { type Diagnosis, diagnose } from './doctor.ts';
 export { parseDuration } from './duration.ts';
@@ -69,7 +70,7 @@ export {
 export { itemsOf, listIn, pickFields } from './output/shape.ts';
 export { deprecationOf } from './pipeline/resolve.ts';
 export { isRetryable, REASONS, type Reason, sentenceFor } from './reasons.ts';
-export { ANY_APPROVAL, GATEWAY_HEADERS, LONGEST_POLL_MS } from './remote/protocol.ts';
+export { ANY_APPROVAL, afterExpiry, GATEWAY_HEADERS, LONGEST_POLL_MS } from './remote/protocol.ts';
 export { type SampleOptions, sampleOf } from './sample.ts';
 export { partsOf } from './schema-parts.ts';
 export { editProfiles, readProfiles } from './settings/profiles.ts';

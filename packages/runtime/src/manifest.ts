@@ -212,6 +212,8 @@ export interface Serialization {
   itemStyle?: Style;
   /** When present the value is written as this media type, and `style` does not apply. */
   contentType?: string;
+  /** Where `contentType` is a form's, how its fields are written. */
+  encoding?: HttpBody['encoding'];
 }
 
 export interface Parameter extends Serialization {

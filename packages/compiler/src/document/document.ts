@@ -16,6 +16,8 @@ export interface Document {
   at(...path: Path): Position;
   /** In JSON, whose `data` rounds long integers, the value at a path with every digit. YAML loses none. */
   exact(path: Path): unknown;
+  /** How the number or boolean at a path is spelled, unless it comes through an alias. */
+  spelling(path: Path): string | undefined;
   /** What was odd about the file, yet had one plain meaning. */
   oddities: Refusal[];
 }
@@ -116,15 +118,17 @@ export function readDocument(
     const json = kind === 'description' ? asJson(text) : undefined;
     checkDepth(json);
     let outline: Outline | undefined;
-    const find = (path: Path): Entry => {
+    const outlined = (): Outline => {
       outline ??= json ? jsonOutline(text) : yamlOutline(text);
-      return entryAt(outline, path);
+      return outline;
     };
+    const find = (path: Path): Entry => entryAt(outlined(), path);
+    const spelling = (path: Path): string | undefined => outlined().spelling(find(path));
     const exact = (path: Path): unknown => {
       const entry = json ? find(path) : undefined;
       return entry ? parseJson(text.slice(entry.value, entry.end)) : undefined;
     };
-    return { file, text, data: json ?? yaml(), at: (...path) => locate(find(path).offset), exact, oddities };
+    return { file, text, data: json ?? yaml(), at: (...path) => locate(find(path).offset), exact, spelling, oddities };
   } catch (error) {
     if (error instanceof Unreadable) return refusal(error);
     throw error;

@@ -14,6 +14,8 @@ export interface Entry {
 export interface Outline {
   root: Entry;
   entries(value: number): Map<string, Entry>;
+  /** The text of an entry that is a scalar without quotes. */
+  spelling(entry: Entry): string | undefined;
 }
 
 function cached(read: (value: number) => Map<string, Entry>): Outline['entries'] {
@@ -53,6 +55,7 @@ export function jsonOutline(text: string): Outline {
   const first = seek(token, 0);
   return {
     root: { offset: first, value: first },
+    spelling: ({ value, end }) => text.slice(value, end),
     entries: cached((start) => {
       const entries = new Map<string, Entry>();
       const keyed = text[start] === '{';
@@ -90,6 +93,10 @@ export function yamlOutline(text: string): Outline {
   };
   return {
     root: { offset: offsetOf(events[1]), value: 1 },
+    spelling: ({ value }) => {
+      const event = events[value];
+      return event?.type === EVENT_ID.SCALAR ? getScalarValue(text, event) : undefined;
+    },
     entries: cached((start) => {
       const entries = new Map<string, Entry>();
       const keyed = events[start]?.type === EVENT_ID.MAPPING;

@@ -6,6 +6,7 @@ import {
   loadAll,
   mergeTag,
   NOT_RESOLVED,
+  strTag,
   YAMLException,
 } from 'js-yaml';
 import { LIMITS } from '../limits.ts';
@@ -39,7 +40,9 @@ const finiteFloatTag = defineScalarTag<number>(floatCoreTag.tagName, {
     return Number.isFinite(value) ? value : NOT_RESOLVED;
   },
 });
-const schema = CORE_SCHEMA.withTags(mergeTag, exactIntTag, finiteFloatTag);
+// YAML 1.1 writers tag dates and bytes. In JSON both are text.
+const textTags = ['timestamp', 'binary'].map((name) => defineScalarTag(`tag:yaml.org,2002:${name}`, strTag));
+const schema = CORE_SCHEMA.withTags(mergeTag, exactIntTag, finiteFloatTag, ...textTags);
 
 const TOO_DEEP = [
   `The file nests more than ${LIMITS.depth} levels deep, which is the limit.`,
@@ -108,6 +111,13 @@ function explain({ reason, mark }: YAMLException, text: string): Unreadable {
     return new Unreadable(
       `The key "${key}" is a duplicate: it appears twice in one mapping.`,
       'Keep one of the two.',
+      offset,
+    );
+  }
+  if (/^unknown \w+ tag/.test(reason)) {
+    return new Unreadable(
+      'This starts with "!", so it is a YAML tag, and only the standard tags are read.',
+      'Put text in quotes. If another program fills the tag in, use the file that it writes.',
       offset,
     );
   }

@@ -1,5 +1,5 @@
 // The text of new files.
-import type { Effect, Reason, SchemaSource } from '@toolcharter/runtime';
+import { type Effect, type Reason, type SchemaSource, splitPathKey } from '@toolcharter/runtime';
 import type { Operation } from '../openapi/index.ts';
 import type { AllowEntry, PolicySource, ServiceSource } from '../sources.ts';
 import type { Names } from './names.ts';
@@ -71,7 +71,7 @@ export function summaryOf(operation: Operation, tool: string): string {
 // Whoever confirms sees what the write is, and what it is done to.
 function previewOf(operation: Operation, summary: string): string {
   const { fields } = operation.read();
-  const path = (operation.path.split(/[?#]/)[0] as string).replace(/\{([^{}]+)\}|[{}]/g, (_, wireName) => {
+  const path = splitPathKey(operation.path)[0].replace(/\{([^{}]+)\}|[{}]/g, (_, wireName) => {
     const input = fields.find((field) => field.in === 'path' && field.wireName === wireName);
     return input ? `{${input.name}}` : '';
   });

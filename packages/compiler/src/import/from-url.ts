@@ -1,3 +1,4 @@
+import { unescape as percentDecode } from 'node:querystring';
 import {
   createTransport,
   type Env,
@@ -23,9 +24,6 @@ export interface DownloadOptions {
 /** An address without its password or query, either of which may be a secret. */
 const shownUrl = (url: URL): string => url.origin + url.pathname;
 
-const unescaped = (text: string): string =>
-  new URLSearchParams(`a=${text.replace(/[+&]/g, encodeURIComponent)}`).get('a') ?? text;
-
 async function get(
   url: URL,
   first: URL,
@@ -37,7 +35,7 @@ async function get(
     'user-agent': 'toolcharter',
   };
   if (first.username && url.origin === first.origin) {
-    headers.authorization = `Basic ${Buffer.from(unescaped(`${first.username}:${first.password}`)).toString('base64')}`;
+    headers.authorization = `Basic ${Buffer.from(percentDecode(`${first.username}:${first.password}`)).toString('base64')}`;
   }
   try {
     return await send({ method: 'GET', origin: url.origin, target: url.pathname + url.search, headers });
@@ -82,7 +80,7 @@ export async function fromUrl(first: URL, { env, timeoutMs, onFile }: DownloadOp
     const { url, body } = await download(first, true);
     const entry = `/${url.pathname
       .split('/')
-      .map((part) => unescaped(part).replace(/[/\\]/g, '_'))
+      .map((part) => percentDecode(part).replace(/[/\\]/g, '_'))
       .slice(1)
       .join('/')}`
       .replace(/\/+/g, '/')

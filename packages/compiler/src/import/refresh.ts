@@ -28,7 +28,8 @@ interface Subject {
 }
 
 /** A server that is relative to where the description was served from would be lost once that is stored. */
-function resolvedServer({ server = '/' }: Description, url: URL | undefined): string | undefined {
+function resolvedServer(description: Description, url: URL | undefined): string | undefined {
+  const server = description.server || '/';
   if (!url || URL.canParse(server) || server.includes('{') || !URL.canParse(server, url.href)) return undefined;
   const { origin, pathname } = new URL(server, url);
   return origin + pathname.replace(/\/+$/, '');

@@ -1,8 +1,15 @@
-import { canonicalJson, type Schema, type SchemaSource, subschemas, validate } from '@toolcharter/runtime';
+import {
+  canonicalJson,
+  mapSubschemas,
+  type Schema,
+  type SchemaSource,
+  subschemas,
+  validate,
+} from '@toolcharter/runtime';
 import type { Path } from '../document/document.ts';
 import { isPattern } from '../openapi/keywords.ts';
 import type { Complain } from '../report.ts';
-import { mapSubschemas, partsOf } from '../schemas.ts';
+import { partsOf } from '../schemas.ts';
 
 const LOWER = ['minimum', 'exclusiveMinimum', 'minLength', 'minItems', 'minProperties'] as const;
 const UPPER = ['maximum', 'exclusiveMaximum', 'maxLength', 'maxItems', 'maxProperties'] as const;

@@ -1,18 +1,12 @@
 // OpenAPI, "Request Body Object" and "Encoding Object"; Swagger's `body` and `formData` parameters.
-import {
-  FILE_SCHEMA,
-  type HttpBody,
-  own,
-  resolveSchema,
-  type Schema,
-  type SchemaSource,
-  type Serialization,
-} from '@toolcharter/runtime';
-import { allOf, anyOf, mayBe, partsOf, propertiesOf, rewriteParts } from '../schemas.ts';
+import { FILE_SCHEMA, type HttpBody, resolveSchema, type Schema, type SchemaSource } from '@toolcharter/runtime';
+import { allOf, anyOf, described, mayBe, partsOf, propertiesOf } from '../schemas.ts';
 import { allowsJson, isMediaType, kindOf, preferred, swaggerTypes } from './media.ts';
 import { child, flagAt, flaw, members, NOTHING_NEEDED, type Node, textAt } from './node.ts';
-import { type Declared, parameterSchema, serializationOf, type Unnamed } from './parameters.ts';
+import { type Declared, parameterSchema, type Unnamed } from './parameters.ts';
 import type { Reading } from './reading.ts';
+import { readEncoding, serializationOf } from './styles.ts';
+import { asUpload, isBytes, withUploads } from './uploads.ts';
 
 interface Offer extends Omit<HttpBody, 'required'> {
   schema: Schema;
@@ -33,43 +27,6 @@ const CONCRETE = {
   binary: 'application/octet-stream',
 };
 
-const described = (schema: Schema, description: string | undefined): Schema =>
-  description ? { ...schema, description } : schema;
-
-function isBytes(schema: Schema, source: SchemaSource): boolean {
-  return partsOf(schema, source, true).some(
-    (part) =>
-      part.format === 'binary' ||
-      (part.contentMediaType && !part.contentEncoding && kindOf(part.contentMediaType) !== 'json'),
-  );
-}
-
-/** A multipart field's schema as an upload or a list of uploads, if that is what it is. */
-function asUpload(schema: Schema, source: SchemaSource, encodedAs?: string): Schema | undefined {
-  const resolved = resolveSchema(schema, source);
-  const untyped = Object.keys(resolved).every((key) => key === 'description' || key === 'title');
-  if (isBytes(schema, source) || (untyped && encodedAs && kindOf(encodedAs) === 'binary'))
-    return described(FILE_SCHEMA, resolved.description);
-  const list = partsOf(schema, source, true).find((part) => part.items && isBytes(part.items, source));
-  return list && described({ ...list, items: FILE_SCHEMA }, resolved.description);
-}
-
-function withUploads({ schema, encoding }: Offer, source: SchemaSource): Schema {
-  const upload = ([name, property]: [string, Schema]): Schema | undefined =>
-    asUpload(property, source, own(encoding, name)?.contentType);
-  return rewriteParts(
-    schema,
-    source,
-    (part) => Object.entries(part.properties ?? {}).some(upload),
-    (part) => ({
-      ...part,
-      properties: Object.fromEntries(
-        Object.entries(part.properties ?? {}).map((each) => [each[0], upload(each) ?? each[1]]),
-      ),
-    }),
-  );
-}
-
 // Flattening would lose what these say about the object as a whole, or the keys that it does not list.
 function isPlain(part: Schema): boolean {
   const isObjectType =
@@ -84,6 +41,8 @@ function isPlain(part: Schema): boolean {
       part.additionalProperties ||
       part.patternProperties ||
       part.dependentRequired ||
+      (part.minProperties ?? 0) > (part.required?.length ?? 0) ||
+      (part.maxProperties ?? Infinity) < Object.keys(part.properties ?? {}).length ||
       part.items
     )
   );
@@ -128,7 +87,7 @@ function fieldsOf(offer: Offer, required: boolean, description: string | undefin
   const label = isUpload ? offer.mediaType : offer.mediaType.replace(/(;\s*charset=)(?!"?utf-8)[^;]*/i, '$1utf-8');
   const body: HttpBody = {
     kind,
-    mediaType: label.includes('*') ? CONCRETE[kind] : label,
+    mediaType: /^[^;]*\*/.test(label) ? CONCRETE[kind] : label,
     required,
     ...(encoding && { encoding }),
   };
@@ -138,13 +97,14 @@ function fieldsOf(offer: Offer, required: boolean, description: string | undefin
   });
   if (isUpload) return whole(FILE_SCHEMA);
   if (kind === 'text') {
-    const isScalar = ['string', 'number', 'integer', 'boolean'].some((type) => mayBe(type, offer.schema, source));
+    const may = (type: string): boolean => mayBe(type, offer.schema, source);
+    const isScalar = ['string', 'number', 'integer', 'boolean'].some(may) && !['object', 'array'].some(may);
     return whole(isScalar ? offer.schema : { type: 'string', contentMediaType: body.mediaType });
   }
   return {
     body,
     fields: objectFields(
-      kind === 'multipart' ? withUploads(offer, source) : offer.schema,
+      kind === 'multipart' ? withUploads(offer.schema, encoding, source) : offer.schema,
       required,
       description,
       source,
@@ -156,7 +116,9 @@ function fieldsOf(offer: Offer, required: boolean, description: string | undefin
 function bodySchema(holder: Node, { pool, references, flaws }: Reading): Schema {
   const node = child(holder, 'schema');
   const schema = pool.read(node, 'input', flaws);
-  const isBase = child(references.follow(node, []) ?? node, 'discriminator').value !== undefined;
+  // An `allOf` of one is how a reference gets a description before 3.1.
+  const named = schema.allOf?.length === 1 && !schema.properties ? child(child(node, 'allOf'), 0) : node;
+  const isBase = child(references.follow(named, []) ?? named, 'discriminator').value !== undefined;
   return isBase && partsOf(schema, pool).every(isPlain) ? { additionalProperties: true, ...schema } : schema;
 }
 
@@ -165,40 +127,11 @@ function offerOf(mediaType: string, schema: Schema, source: SchemaSource): Offer
   return { kind: isJson ? 'json' : kindOf(mediaType), mediaType, schema };
 }
 
-function readEncoding(media: Node, kind: Offer['kind'], reading: Reading): HttpBody['encoding'] {
-  // Styles reach multipart in 3.1. Before that, only `explode: false` has one plain meaning there.
-  const hasStyles = kind === 'form' || !/^3(\.0|$)/.test(textAt(reading.references.top, 'openapi') ?? '');
-  const entries = members(child(media, 'encoding')).map(([name, node]): [string, Partial<Serialization>] => {
-    const styled = hasStyles
-      ? ['style', 'explode', 'allowReserved'].some((key) => child(node, key).value !== undefined)
-      : flagAt(node, 'explode') === false && child(node, 'contentType').value === undefined;
-    const contentType = textAt(node, 'contentType');
-    const headers = child(node, 'headers');
-    if (members(headers).length > 0) {
-      reading.flaws.push(
-        flaw(
-          'warning',
-          headers,
-          `Headers on the part "${name}" are not supported, so they are not sent.`,
-          NOTHING_NEEDED,
-          'unsupported-feature',
-        ),
-      );
-    }
-    return [
-      name,
-      {
-        ...(styled && serializationOf(node, 'query', reading)),
-        ...(contentType && /^[ -~]+$/.test(contentType) && { contentType }),
-      },
-    ];
-  });
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
-}
-
 // A file cannot travel as JSON or in a plain form, so a multipart offer that has one comes first.
 function choose<Each extends Offer>(offers: Each[], source: SchemaSource): Each | undefined {
-  const uploading = offers.find((offer) => offer.kind === 'multipart' && withUploads(offer, source) !== offer.schema);
+  const uploading = offers.find(
+    (offer) => offer.kind === 'multipart' && withUploads(offer.schema, offer.encoding, source) !== offer.schema,
+  );
   return uploading ?? preferred(offers, ORDER);
 }
 
@@ -206,7 +139,13 @@ function openApiBody(reading: Reading): BodyFields {
   const { references, pool, flaws } = reading;
   const node = references.follow(child(reading.operation, 'requestBody'), flaws);
   if (!node) return { fields: [] };
-  const offers = members(child(node, 'content')).map(([written, stated]) => {
+  const content = members(child(node, 'content'));
+  if (content.length === 0 && child(node, 'schema').value !== undefined) {
+    flaws.push(flaw('warning', node, 'This body has no "content", so its schema is sent as JSON.', NOTHING_NEEDED));
+    content.push([CONCRETE.json, node]);
+  } else if (content.length === 0 && flagAt(node, 'required'))
+    flaws.push(flaw('warning', node, 'This body has no "content", so none is sent.', NOTHING_NEEDED));
+  const offers = content.map(([written, stated]) => {
     const offered: Reading = { ...reading, flaws: [] };
     const media = references.follow(stated, offered.flaws) ?? stated;
     const mediaType = isMediaType(written) ? written : CONCRETE.json;
@@ -278,5 +217,11 @@ function swaggerBody(declared: Declared[], reading: Reading): BodyFields {
 
 /** The body that an operation takes, in the one media type that suits it best. */
 export function readBody(declared: Declared[], reading: Reading): BodyFields {
-  return reading.swagger ? swaggerBody(declared, reading) : openApiBody(reading);
+  if (!reading.swagger) return openApiBody(reading);
+  const stated = swaggerBody(declared, reading);
+  const stray = child(reading.operation, 'requestBody');
+  if (stated.body || stray.value === undefined) return stated;
+  const message = 'Swagger 2.0 has no "requestBody", so this is read as in OpenAPI 3.';
+  reading.flaws.push(flaw('warning', stray, message, NOTHING_NEEDED));
+  return openApiBody({ ...reading, swagger: false });
 }

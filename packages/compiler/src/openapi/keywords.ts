@@ -1,6 +1,6 @@
 // The keywords of a Schema Object that hold no schema, from every OpenAPI version to JSON Schema 2020-12.
 import { isObject, type Json, type Schema, type SchemaType, stringifyJson } from '@toolcharter/runtime';
-import { child, exactValue, flagAt, type Node, textAt } from './node.ts';
+import { child, exactValue, flagAt, type Node, textAt, writtenText } from './node.ts';
 import { texts } from './references.ts';
 
 /** Tells of something in a schema that was read generously, or left unchecked. */
@@ -43,7 +43,7 @@ export function isPattern(pattern: string, modes = ['u', '']): boolean {
 
 // JavaScript takes these for plain characters, so it would refuse every right value: other languages' anchors and
 // classes, and the slashes of a literal.
-const FOREIGN = /(?<!\\)(?:\\\\)*\\[AZzhQ]|\[:[a-z]+:\]|^\/\^|\$\/[a-z]*$/;
+const FOREIGN = /(?<!\\)(?:\\\\)*\\[AZzhQ]|\[:[a-z]+:\]|&&\[|^\/\^|\$\/[a-z]*$/;
 
 // The same goes for `\p{L}` without the `u` flag.
 const isPortable = (pattern: string): boolean =>
@@ -73,8 +73,8 @@ function readNumber(node: Node): number | bigint | undefined {
 // `type: string, enum: [1, 2]` and its reverse would allow nothing; the type says what was meant.
 function readEnum(node: Node, type: Schema['type'], warn: Warn): Json[] {
   const written = exactValue(node) as Json[];
-  const values = written.map((value) => {
-    if (type === 'string') return typeof value === 'object' ? value : String(value);
+  const values = written.map((value, index) => {
+    if (type === 'string') return writtenText(child(node, index)) ?? value;
     if (typeof value !== 'string') return value;
     if (type === 'boolean' && /^(true|false)$/.test(value)) return value === 'true';
     return (type === 'integer' || type === 'number') && /^-?\d{1,15}(\.\d+)?$/.test(value) ? Number(value) : value;

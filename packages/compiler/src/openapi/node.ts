@@ -67,6 +67,15 @@ export function textAt(node: Node, key: string): string | undefined {
   return typeof value === 'string' ? value : typeof value === 'number' ? String(value) : undefined;
 }
 
+/** A scalar as it is spelled in the file: YAML reads `1.10` and `007` as numbers that print otherwise. */
+export function writtenText(node: Node): string | undefined {
+  const { value, document } = node;
+  if (typeof value === 'string') return value;
+  return value === undefined || typeof value === 'object'
+    ? undefined
+    : (document.spelling(pathOf(node)) ?? String(value));
+}
+
 /** The boolean under a key, even when it is in quotes. */
 export function flagAt(node: Node, key: string): boolean | undefined {
   const { value } = child(node, key);

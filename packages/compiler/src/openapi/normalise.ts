@@ -57,6 +57,8 @@ function addObjectParts(schema: Schema, node: Node, around: Surroundings): void 
   if (typeof raw.additionalProperties === 'boolean') schema.additionalProperties = raw.additionalProperties;
   else if (isObject(raw.additionalProperties))
     schema.additionalProperties = normalise(child(node, 'additionalProperties'), around);
+  // It is not checked, but it does say that the object has more than its listed properties.
+  if (raw.unevaluatedProperties) schema.additionalProperties ??= true;
   if (isObject(raw.patternProperties)) {
     const patterns = members(child(node, 'patternProperties'));
     const odd = patterns.find(([pattern]) => !isPattern(pattern));
@@ -85,6 +87,7 @@ function inline(node: Node, around: Surroundings): Schema {
   const raw = node.value as Record<string, unknown>;
   const schema = plainKeywords(node, around.warn);
   for (const key of SINGLES) if (raw[key] !== undefined) schema[key] = normalise(child(node, key), around);
+  if (raw.minContains === 0) delete schema.contains;
   for (const key of LISTS) {
     const list = raw[key];
     if (Array.isArray(list) && list.length > 0)

@@ -1,7 +1,20 @@
 // OpenAPI, "Parameter Object" and "Path Templating".
-import { type Parameter, type Schema, type Serialization, type Style, splitPathKey } from '@toolcharter/runtime';
-import { CORRECT_OR_DROP, child, flagAt, flaw, items, members, NOTHING_NEEDED, type Node, textAt } from './node.ts';
+import { type Parameter, type Schema, splitPathKey } from '@toolcharter/runtime';
+import { kindOf } from './media.ts';
+import {
+  CORRECT_OR_DROP,
+  child,
+  type Flaw,
+  flagAt,
+  flaw,
+  items,
+  members,
+  NOTHING_NEEDED,
+  type Node,
+  textAt,
+} from './node.ts';
 import type { Reading } from './reading.ts';
+import { readEncoding, STYLES, serializationOf } from './styles.ts';
 import type { Field } from './types.ts';
 
 /** A field before it has a name. */
@@ -15,23 +28,12 @@ export interface Declared {
   description?: string;
 }
 
-const STYLES: Record<Parameter['in'], Style[]> = {
-  path: ['simple', 'label', 'matrix'],
-  query: ['form', 'spaceDelimited', 'pipeDelimited', 'deepObject'],
-  header: ['simple'],
-  cookie: ['form', 'cookie'],
-};
-const COLLECTIONS = new Map<unknown, Style>([
-  ['ssv', 'spaceDelimited'],
-  ['tsv', 'tabDelimited'],
-  ['pipes', 'pipeDelimited'],
-]);
 const TRANSPORT_HEADERS = /^(content-type|content-length|host|connection|transfer-encoding|accept-encoding)$/i;
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
 /** The parameters of a path item and then its operation; a later one replaces an earlier one of that place and name. */
 export function declaredParameters(holders: Node[], { references, flaws }: Reading): Declared[] {
-  const found = new Map<string, Declared>();
+  const found = new Map<string, Declared & { list: Node }>();
   for (const list of holders.map((holder) => child(holder, 'parameters'))) {
     if (list.value && !Array.isArray(list.value))
       flaws.push(flaw('error', list, '"parameters" is not a list.', CORRECT_OR_DROP));
@@ -49,37 +51,20 @@ export function declaredParameters(holders: Node[], { references, flaws }: Readi
         flaws.push(flaw('error', node, `This parameter has no "${place ? 'name' : 'in'}".`, CORRECT_OR_DROP));
       else {
         const description = textAt(written, 'description') ?? textAt(node, 'description');
-        found.set(`${place} ${place === 'header' ? name.toLowerCase() : name}`, { node, place, name, description });
+        // A request has one body, so an operation's replaces its path item's under any name.
+        for (const [key, known] of place === 'body' ? found : [])
+          if (known.place === 'body' && known.list !== list) found.delete(key);
+        found.set(`${place} ${place === 'header' ? name.toLowerCase() : name}`, {
+          node,
+          place,
+          name,
+          description,
+          list,
+        });
       }
     }
   }
   return [...found.values()];
-}
-
-/** How a parameter or a form field is written, from `style` and `explode` or from Swagger's `collectionFormat`. */
-export function serializationOf(node: Node, place: Parameter['in'], { swagger, flaws }: Reading): Serialization {
-  const usual = STYLES[place][0] as Style;
-  if (swagger) {
-    const format = textAt(node, 'collectionFormat');
-    const explode = usual === 'form' && (format === 'multi' || textAt(node, 'type') !== 'array');
-    const item = child(node, 'items');
-    const itemStyle = COLLECTIONS.get(textAt(item, 'collectionFormat')) ?? usual;
-    return { style: COLLECTIONS.get(format) ?? usual, explode, ...(textAt(item, 'type') === 'array' && { itemStyle }) };
-  }
-  const written = textAt(node, 'style') ?? usual;
-  const style = STYLES[place].find((each) => each === written) ?? usual;
-  if (style !== written) {
-    flaws.push(
-      flaw(
-        'warning',
-        child(node, 'style'),
-        `"${written}" is not a style for the ${place}, so "${style}" is used.`,
-        NOTHING_NEEDED,
-      ),
-    );
-  }
-  const explode = flagAt(node, 'explode') ?? (written === 'form' || style === 'cookie' || style === 'deepObject');
-  return { style, explode, ...(flagAt(node, 'allowReserved') && { allowReserved: true }) };
 }
 
 /** A parameter's schema, with its description. Swagger writes the keywords on the parameter itself. */
@@ -93,10 +78,15 @@ export function parameterSchema({ node, description }: Declared, holder: Node, r
   return { ...schema, ...(description && { description }), ...(flagAt(node, 'deprecated') && { deprecated: true }) };
 }
 
-function readParameter(declared: Declared, place: Parameter['in'], wireName: string, reading: Reading): Unnamed {
-  const { node } = declared;
+function readParameter(
+  declared: Declared,
+  place: Parameter['in'],
+  reading: Reading,
+): Unnamed & { parameter: Parameter } {
+  const { node, name: wireName } = declared;
   const [contentType, media] = members(child(node, 'content'))[0] ?? [];
-  const schema = parameterSchema(declared, (media && reading.references.follow(media, reading.flaws)) ?? node, reading);
+  const described = media && reading.references.follow(media, reading.flaws);
+  const schema = parameterSchema(declared, described ?? node, reading);
   const parameter: Parameter = {
     in: place,
     name: wireName,
@@ -104,8 +94,8 @@ function readParameter(declared: Declared, place: Parameter['in'], wireName: str
     ...(contentType && { contentType }),
   };
   if (declared.place === 'querystring') parameter.wholeQuery = true;
-  // `{+name}` and `{name+}` are how Google and AWS mark a value that spans segments.
-  if (wireName !== declared.name) parameter.allowReserved = true;
+  const encoding = described && kindOf(contentType ?? '') === 'form' && readEncoding(described, 'form', reading);
+  if (encoding) parameter.encoding = encoding;
   if (place === 'path' && Object.keys(schema).every((key) => key === 'description')) {
     schema.type = 'string';
   }
@@ -137,6 +127,28 @@ function isSent({ node, name }: Declared, { swagger, flaws }: Reading): boolean 
 
 const placeholders = (text: string): string[] => [...text.matchAll(/\{([^{}]+)\}/g)].map((match) => match[1] as string);
 
+function pathField(declared: Declared, path: string, unfilled: Set<string>, reading: Reading): Unnamed[] {
+  const { node } = declared;
+  const [name = declared.name] = placeholders(splitPathKey(`{${declared.name}}`)[0]);
+  const complain = (severity: Flaw['severity'], what: string): void => {
+    const fix = severity === 'error' ? CORRECT_OR_DROP : NOTHING_NEEDED;
+    reading.flaws.push(flaw(severity, node, `The path parameter "${name}" ${what}.`, fix));
+  };
+  if (!unfilled.delete(name)) {
+    // Without its value the request would go to the wrong address.
+    const miswritten = path.split(/[/.?]/).find((part) => part === `:${name}` || part === `<${name}>`);
+    if (miswritten) complain('error', `is written as ${miswritten} in ${path}, and must be {${name}}`);
+    else complain('warning', `is not in the path ${path}, so it is not an input`);
+    return [];
+  }
+  if (!flagAt(node, 'required')) complain('warning', 'is not marked required, and is read as required');
+  const field = readParameter({ ...declared, name }, 'path', reading);
+  // These are how Google, AWS and routers mark a value that spans segments.
+  if ([`+${name}}`, `*${name}}`, `{${name}+}`, `{${name}*}`, `{${name}:.`].some((mark) => path.includes(mark)))
+    field.parameter.allowReserved = true;
+  return [field];
+}
+
 /** The fields of the path, the query, the headers and the cookies, in that order. */
 export function parameterFields(path: string, declared: Declared[], reading: Reading): Unnamed[] {
   const { flaws, operation, swagger } = reading;
@@ -145,32 +157,11 @@ export function parameterFields(path: string, declared: Declared[], reading: Rea
   const unfilled = new Set([...inTemplate, ...placeholders(query)]);
   const fields: Unnamed[] = [];
   for (const each of declared) {
-    const { node, place, name } = each;
-    if (place === 'path') {
-      const placeholder = [name, `${name}+`, `+${name}`].find((spelling) => unfilled.delete(spelling));
-      if (placeholder) fields.push(readParameter(each, place, placeholder, reading));
-      else
-        flaws.push(
-          flaw(
-            'warning',
-            node,
-            `The path parameter "${name}" is not in the path ${path}, so it is not an input.`,
-            NOTHING_NEEDED,
-          ),
-        );
-      if (placeholder && !flagAt(node, 'required')) {
-        flaws.push(
-          flaw(
-            'warning',
-            node,
-            `The path parameter "${name}" is not marked required, and is read as required.`,
-            NOTHING_NEEDED,
-          ),
-        );
-      }
-    } else if (place === 'query' || place === 'querystring') fields.push(readParameter(each, 'query', name, reading));
+    const { node, place } = each;
+    if (place === 'path') fields.push(...pathField(each, path, unfilled, reading));
+    else if (place === 'query' || place === 'querystring') fields.push(readParameter(each, 'query', reading));
     else if (place === 'header' || place === 'cookie') {
-      if (place === 'cookie' || isSent(each, reading)) fields.push(readParameter(each, place, name, reading));
+      if (place === 'cookie' || isSent(each, reading)) fields.push(readParameter(each, place, reading));
     } else if (!swagger || (place !== 'body' && place !== 'formData')) {
       flaws.push(
         flaw(

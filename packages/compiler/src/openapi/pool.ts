@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { own, refKey, type Schema, type SchemaSource } from '@toolcharter/runtime';
+import { mapSubschemas, own, refKey, type Schema, type SchemaSource } from '@toolcharter/runtime';
 import { shortHash, wordsOf } from '../naming.ts';
-import { mapSubschemas, mentions, omit, partsOf, propertiesOf, rewriteParts } from '../schemas.ts';
+import { mentions, omit, partsOf, propertiesOf, rewriteParts } from '../schemas.ts';
 import { type Flaw, flaw, NOTHING_NEEDED, type Node, pathOf } from './node.ts';
 import { normalise } from './normalise.ts';
 import type { References } from './references.ts';
@@ -113,13 +113,19 @@ export class SchemaPool implements SchemaSource {
 
   #direct(schema: Schema, direction: Direction): Schema {
     const flag = direction === 'input' ? 'readOnly' : 'writeOnly';
-    const isHidden = (property: Schema): boolean => partsOf(property, this.#written).some((part) => part[flag]);
+    const isMarked = (each: Schema): boolean => partsOf(each, this.#written).some((part) => part[flag]);
+    const isHidden = (property: Schema): boolean =>
+      isMarked(property) ||
+      Boolean(property.anyOf?.some(isMarked) && property.anyOf.every((each) => each.type === 'null' || isMarked(each)));
     let visible = schema;
     const hidden = [
       ...propertiesOf(schema.properties || schema.required || schema.allOf ? partsOf(schema, this.#written) : []),
     ]
       .filter(([, schemas]) => schemas.some(isHidden))
       .map(([name]) => name);
+    // What an object requires may be declared only in its branches.
+    const inBranches = schema.required && (schema.oneOf ?? schema.anyOf) ? partsOf(schema, this.#written, true) : [];
+    for (const [name, schemas] of propertiesOf(inBranches)) if (schemas.every(isHidden)) hidden.push(name);
     if (hidden.length > 0) {
       // One part may require what another marks. A part that marks a property itself drops it when its own turn comes.
       const overlooks = (part: Schema): boolean =>

@@ -1,5 +1,6 @@
 // OpenAPI, "Reference Object" and "Relative References in API Description URIs".
 import { posix } from 'node:path';
+import { unescape as percentDecode } from 'node:querystring';
 import { didYouMean, isObject } from '@toolcharter/runtime';
 import { type Document, type Refusal, readDocument } from '../document/document.ts';
 import { insideOf } from '../files.ts';
@@ -10,16 +11,17 @@ const REMOTE = /^(?:[a-z][a-z\d+.-]*:|\/\/)/i;
 /** Finds, in a file's text, a `$ref` that may lead to another file. */
 export const ANOTHER_FILE = /\$ref["']?\s*:\s*["']?[^#"'\s]/;
 
-// People write `%` bare as often as they escape it.
-const unescaped = (text: string): string =>
-  text.includes('%')
-    ? text.replace(/(?:%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString())
-    : text;
-
 function visit(node: Node, see: (node: Node) => void): void {
   if (typeof node.value !== 'object' || node.value === null) return;
   see(node);
   for (const key of Object.keys(node.value)) visit(child(node, key), see);
+}
+
+/** The nearest schema around a node that has an `$id`. */
+function scopeOf(node: Node): Node | undefined {
+  let at: Node | undefined = node;
+  while (at && typeof (at.value as { $id?: unknown }).$id !== 'string') at = at.parent;
+  return at;
 }
 
 /** Follows `$ref`s across a description's files. It reads nothing outside `root` and nothing remote. */
@@ -46,8 +48,10 @@ export class References {
   step(node: Node, flaws: Flaw[]): Node | undefined {
     const ref = textAt(node, '$ref') ?? '';
     const known = this.#targets.get(node.document) ?? new Map<string, Node | string>();
-    const target = known.get(ref) ?? this.#find(node.document, ref);
-    this.#targets.set(node.document, known.set(ref, target));
+    const scope = scopeOf(node);
+    const key = scope ? `${textAt(scope, '$id')}\n${ref}` : ref;
+    const target = known.get(key) ?? (scope && this.#within(scope, ref)) ?? this.#find(node.document, ref);
+    this.#targets.set(node.document, known.set(key, target));
     if (typeof target !== 'string') return target;
     const remote = REMOTE.test(ref);
     const fix = remote ? 'Save that file beside the description, and refer to it by a relative path.' : CORRECT_OR_DROP;
@@ -88,14 +92,15 @@ export class References {
       visit({ value: document.data, document }, (node) => {
         const [address = ''] = textAt(node, '$ref')?.split('#') ?? [];
         const path = address && !REMOTE.test(address) && this.#pathOf(document, address);
-        if (path && !this.#named(document).has(address)) found.add(path);
+        const scope = path && scopeOf(node);
+        if (path && !this.#named(document).has(address) && !(scope && this.#within(scope, address))) found.add(path);
       });
     }
     return [...found];
   }
 
   #pathOf(from: Document, address: string): string | undefined {
-    const path = posix.join(posix.dirname(from.file), unescaped(address).replaceAll('\\', '/'));
+    const path = posix.join(posix.dirname(from.file), percentDecode(address).replaceAll('\\', '/'));
     return !address.startsWith('/') && !path.includes('\0') && this.#isInside(path) ? path : undefined;
   }
 
@@ -139,15 +144,28 @@ export class References {
     return `names a file that cannot be read. Line ${document.line}: ${document.message}`;
   }
 
+  // Inside a schema with an `$id`, references start from that. Many authors do not know it, so a miss is not final.
+  #within(scope: Node, ref: string): Node | undefined {
+    const [address = '', pointer = ''] = ref.split(/#(.*)/s);
+    const id = textAt(scope, '$id');
+    const absolute = URL.canParse(address, id) ? new URL(address, id).href : address;
+    const start = address === '' ? scope : this.#named(scope.document).get(absolute);
+    const found = start && this.#descend(start, pointer);
+    return typeof found === 'string' ? undefined : found;
+  }
+
   #find(from: Document, ref: string): Node | string {
     const [address = '', pointer = ''] = ref.split(/#(.*)/s);
-    const start = this.#start(from, address);
+    return this.#descend(this.#start(from, address), pointer);
+  }
+
+  #descend(start: Node | string, pointer: string): Node | string {
     if (typeof start === 'string' || pointer === '' || pointer === '/') return start;
     if (!pointer.startsWith('/')) return this.#named(start.document).get(`#${pointer}`) ?? 'points at nothing.';
     let node = start;
     for (const part of pointer.slice(1).split('/')) {
       const key = part.replaceAll('~1', '/').replaceAll('~0', '~');
-      const decoded = child(node, unescaped(key));
+      const decoded = child(node, percentDecode(key));
       const next = decoded.value === undefined ? child(node, key) : decoded;
       if (next.value === undefined)
         return `points at nothing.${didYouMean(

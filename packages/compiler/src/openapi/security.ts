@@ -72,10 +72,14 @@ export function readSchemes(references: References, swagger: boolean): Schemes {
   return schemes;
 }
 
+// From 3.2 on, a requirement may name its scheme by a reference.
+const schemesIn = (requirement: Node): [string, Node][] =>
+  members(requirement).map(([name, node]) => [name.replace(/^#\/components\/securitySchemes\//, ''), node]);
+
 /** The alternatives in a `security` list. With none, the one alternative is to send no credential. */
 export function readSecurity(list: Node, schemes: Schemes, flaws: Flaw[]): string[][] {
   const alternatives = items(list).map((requirement) =>
-    members(requirement).flatMap(([name, node]) => {
+    schemesIn(requirement).flatMap(([name, node]) => {
       const known = schemes.auth.has(name);
       const caveat = schemes.caveats.get(name);
       if (caveat) flaws.push(caveat);
@@ -97,6 +101,6 @@ export function readSecurity(list: Node, schemes: Schemes, flaws: Flaw[]): strin
 /** The scopes that a `security` list asks of each scheme. */
 export function readScopes(list: Node): [string, string[]][] {
   return items(list).flatMap((requirement) =>
-    members(requirement).map(([name, scopes]): [string, string[]] => [name, texts(scopes)]),
+    schemesIn(requirement).map(([name, scopes]): [string, string[]] => [name, texts(scopes)]),
   );
 }

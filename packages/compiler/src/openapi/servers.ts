@@ -1,7 +1,10 @@
 // OpenAPI, "Server Object"; Swagger's `schemes`, `host` and `basePath`.
 import { own } from '@toolcharter/runtime';
-import { child, items, members, type Node, textAt } from './node.ts';
+import { child, items, members, type Node, textAt, writtenText } from './node.ts';
 import { texts } from './references.ts';
+
+const choicesOf = (variable: Node): string[] =>
+  items(child(variable, 'enum')).flatMap((each) => writtenText(each) ?? []);
 
 /** Swagger's one address. With no `schemes` it starts with `//`, and with no `host` it is a path. */
 export function swaggerServer(top: Node): string | undefined {
@@ -19,7 +22,7 @@ export function firstServer(holder: Node, given: Record<string, string> | undefi
     ?.trim()
     .replace(/\{([^{}]+)\}/g, (placeholder, name: string) => {
       const variable = child(child(server, 'variables'), name);
-      return own(given, name) ?? textAt(variable, 'default') ?? texts(child(variable, 'enum'))[0] ?? placeholder;
+      return own(given, name) ?? writtenText(child(variable, 'default')) ?? choicesOf(variable)[0] ?? placeholder;
     });
 }
 
@@ -32,7 +35,7 @@ export function serverVariables(holder: Node): [string, string[] | undefined][] 
       return [...(textAt(server, 'url') ?? '').matchAll(/\{([^{}]+)\}/g)].map(
         ([, name = '']): [string, string[] | undefined] => {
           const variable = declared.get(name);
-          const allowed = variable ? texts(child(variable, 'enum')) : [];
+          const allowed = variable ? choicesOf(variable) : [];
           return [name, allowed.length > 0 ? allowed : undefined];
         },
       );

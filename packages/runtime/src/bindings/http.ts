@@ -1,6 +1,6 @@
 import { exchange } from '../http/exchange.ts';
-import { isJsonType, isTextType } from '../http/media.ts';
-import { readReply } from '../http/reply.ts';
+import { isJsonType } from '../http/media.ts';
+import { readReply, typeOfReply } from '../http/reply.ts';
 import { buildRequest } from '../http/request.ts';
 import type { HttpBinding } from '../manifest.ts';
 import type { Bind } from './types.ts';
@@ -13,7 +13,7 @@ export const bind: Bind = async (attempt) => {
   if (attempt.link) request.target = attempt.link;
   const reply = await exchange(session, service, binding.security, request, deadline);
   const promised = binding.accept?.split(', ');
-  if (promised?.every(isTextType)) reply.headers['content-type'] ??= promised[0];
+  reply.headers['content-type'] = typeOfReply(reply.headers['content-type'] as string | undefined, promised ?? []);
   const expectsJson = tool.output.text === undefined && (promised?.every(isJsonType) ?? false);
   const read = readReply(service, reply, session.now(), expectsJson);
   if (tool.paging) read.url = request.origin + request.target;

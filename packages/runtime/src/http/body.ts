@@ -1,8 +1,8 @@
 // OpenAPI, "Request Body Object" and "Encoding Object".
 import { builtin } from '../builtin.ts';
 import { isObject, own, stringifyJson } from '../json.ts';
-import type { HttpBody, Json, JsonObject, Serialization } from '../manifest.ts';
-import { contentText, plainText, queryPairs } from './styles.ts';
+import type { HttpBody, Json, JsonObject } from '../manifest.ts';
+import { contentText, formText, plainText, queryPairs } from './styles.ts';
 
 /** A body and the `Content-Type` that goes with it. */
 export interface EncodedBody {
@@ -37,23 +37,6 @@ const concrete = (types: string | undefined): string | undefined =>
     .map((type) => type.trim())
     .find((type) => !type.includes('*'));
 
-/** An object as `application/x-www-form-urlencoded`. */
-export function formText(value: Json, encoding: HttpBody['encoding']): string {
-  if (!isObject(value)) return plainText(value);
-  return Object.entries(value)
-    .flatMap(([name, field]) => {
-      const stated = own(encoding, name) ?? {};
-      const styled = stated.style !== undefined || stated.explode !== undefined;
-      const style = stated.style ?? 'form';
-      const how: Serialization = { ...stated, style, explode: stated.explode ?? style === 'form' };
-      // With no style stated, an object travels as JSON. Null is an empty value, which is how forms clear a field.
-      if (styled) delete how.contentType;
-      else if (isObject(field)) how.contentType ??= 'application/json';
-      return queryPairs(name, field ?? '', how);
-    })
-    .join('&');
-}
-
 // As browsers escape a name or a file name.
 const quoted = (text: string): string => `"${text.replace(/["\r\n]/g, encodeURIComponent)}"`;
 
@@ -82,7 +65,9 @@ function multipart(value: Json, body: HttpBody, isFile: (field: string) => boole
       return [...new URLSearchParams(pairs.join('&'))].map(([key, text]) => part(key, text, undefined, false));
     }
     const items = Array.isArray(field) ? field : [field];
-    return items.map((item) => part(name, item, concrete(stated.contentType), isFile(name) || isUpload(item)));
+    return items.map((item) =>
+      part(name, item, concrete(stated.contentType), isUpload(item) || (isFile(name) && !isObject(item))),
+    );
   });
   const boundary = `toolcharter-${builtin('node:crypto').randomUUID()}`;
   const framed = parts.flatMap((each) => [Buffer.from(`--${boundary}\r\n`), each, Buffer.from('\r\n')]);

@@ -15,8 +15,9 @@ const UTF8 = new TextDecoder();
 const startOf = ({ status, body }: WireReply): string => `${status} ${body.toString('utf8', 0, DEBUG_BYTES)}`;
 
 function textOf({ headers, body }: WireReply): string {
-  const charset = /;\s*charset="?([^\s";]+)/i.exec(String(headers['content-type']))?.[1];
-  if (!charset || /^utf-?8$/i.test(charset)) return UTF8.decode(body);
+  const charset = /;\s*charset=["']?([^\s"';]+)/i.exec(String(headers['content-type']))?.[1];
+  // Servers spell UTF-8 in many ways, MySQL's `utf8mb4` among them, and label what they cannot tell `binary`.
+  if (!charset || /^(utf.?8|binary$|none$|null$)/i.test(charset)) return UTF8.decode(body);
   // "UTF-16" leaves the byte order to the mark. Without `stream`, Node 20 reads windows-1252 as Latin-1.
   const decoder = new TextDecoder(/^utf-16$/i.test(charset) && body[0] === 0xfe ? 'utf-16be' : charset);
   return decoder.decode(body, { stream: true }) + decoder.decode();
@@ -46,7 +47,8 @@ function refusal(service: Service, reply: WireReply, now: number): Fault {
 }
 
 // Some frameworks add a charset to every type, images too, so a charset alone does not make bytes into text.
-function isText(contentType: string, body: Buffer): boolean {
+function isText(contentType: string | undefined, body: Buffer): boolean {
+  if (!contentType) return builtin('node:buffer').isUtf8(body);
   return (
     isTextType(contentType) || (/;\s*charset=(?!binary)/i.test(contentType) && builtin('node:buffer').isUtf8(body))
   );
@@ -62,11 +64,18 @@ function decode(reply: WireReply, expectsJson: boolean): Reply {
     return { kind: 'json', value: parseJson(text), contentType, headers };
   }
   // Servers often label JSON wrongly or not at all; the description says what it is.
-  const value = expectsJson ? jsonOrNothing(reply) : undefined;
+  const value = expectsJson || !contentType ? jsonOrNothing(reply) : undefined;
   if (value !== undefined) return { kind: 'json', value, contentType, headers };
   if (expectsJson && contentType?.includes('html')) throw new Error('a web page came in place of JSON');
-  if (isText(contentType ?? '', body)) return { kind: 'text', value: textOf(reply), contentType, headers };
+  if (isText(contentType, body)) return { kind: 'text', value: textOf(reply), contentType, headers };
   return { kind: 'binary', value: body.toString('base64'), contentType, headers };
+}
+
+/** A reply's type, filled out from the types that the description promises where the reply leaves it or its charset out. */
+export function typeOfReply(stated: string | undefined, promised: string[]): string | undefined {
+  if (stated) return promised.find((type) => type.startsWith(`${stated};`)) ?? stated;
+  const isBytes = (type: string): boolean => !isTextType(type) && !isJsonType(type) && !type.startsWith('*/');
+  return promised.every(isTextType) || promised.every(isBytes) ? promised[0] : undefined;
 }
 
 function unwrap(service: Service, wire: WireReply, reply: Reply): Reply {

@@ -5,11 +5,12 @@ import { isObject, own } from '../json.ts';
 import type { HttpBinding, Json, JsonObject, Parameter, Place, Schema, Service, Slot } from '../manifest.ts';
 import { KEY_INPUT } from '../names.ts';
 import { partsOf } from '../schema-parts.ts';
-import { encodeBody, formText } from './body.ts';
+import { encodeBody } from './body.ts';
 import { splitPathKey } from './path-key.ts';
 import {
   contentText,
   cookiePairs,
+  formText,
   headerText,
   keepInPath,
   pathText,
@@ -68,9 +69,13 @@ function headerValue(slot: Slot, text: string): string {
   return Buffer.from(text).toString('latin1');
 }
 
-function holdsFile(schema: Schema | undefined, source: SchemaSource, field?: string): boolean {
-  const parts = (each: Schema | undefined): Schema[] => (each ? partsOf(each, source, true) : []);
-  if (field !== undefined) return parts(schema).some((part) => holdsFile(own(part.properties, field), source));
+function holdsFile(schema: Schema | true | undefined, source: SchemaSource, field?: string): boolean {
+  const parts = (each: Schema | true | undefined): Schema[] =>
+    typeof each === 'object' ? partsOf(each, source, true) : [];
+  if (field !== undefined)
+    return parts(schema).some((part) =>
+      holdsFile(own(part.properties, field) ?? (part.additionalProperties || {}), source),
+    );
   return parts(schema).some((part) => [part, ...parts(part.items)].some((each) => each['x-file']));
 }
 
@@ -113,7 +118,8 @@ function addressOf(binding: HttpBinding, service: Service, base: URL): URL {
     service.baseUrl === undefined ||
     !URL.canParse(service.baseUrl) ||
     bare(new URL(service.baseUrl).href) !== bare(base.href);
-  return moved && URL.canParse(binding.server) ? base : new URL(binding.server, `${bare(base.href)}/`);
+  const hasHost = /^(\w+:)?\/\//.test(binding.server);
+  return moved && hasHost ? base : new URL(binding.server, `${bare(base.href)}/`);
 }
 
 function expandPath(template: string, binding: HttpBinding, slots: Map<string, Filled>): string {
@@ -171,7 +177,7 @@ export function buildRequest(binding: HttpBinding, parts: RequestParts): WireReq
         if (pairs.some((pair) => pair.includes(';'))) refuse(slot, 'must not hold ";", because it travels in a cookie');
         cookies.push(...pairs.map((pair) => headerValue(slot, pair)));
       } else if (!how.wholeQuery) inQuery.set(name, queryPairs(name, value, how));
-      else if (how.contentType?.includes('form-urlencoded')) inQuery.set(name, [formText(value, undefined)]);
+      else if (how.contentType?.includes('form-urlencoded')) inQuery.set(name, [formText(value, how.encoding)]);
       else inQuery.set(name, [percentEncode(contentText(value, how.contentType ?? 'text/plain'))]);
     }
   }

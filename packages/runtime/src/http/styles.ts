@@ -1,6 +1,6 @@
 // OpenAPI, "Parameter Object: Style Values", which rests on RFC 6570.
-import { isObject, stringifyJson } from '../json.ts';
-import type { Json, JsonObject, Serialization, Style } from '../manifest.ts';
+import { isObject, own, stringifyJson } from '../json.ts';
+import type { HttpBody, Json, JsonObject, Serialization, Style } from '../manifest.ts';
 import { isJsonType } from './media.ts';
 
 type Encode = (text: string) => string;
@@ -32,7 +32,8 @@ export function plainText(value: Json): string {
 }
 
 /** A value written as a media type. */
-export function contentText(value: Json, mediaType: string): string {
+export function contentText(value: Json, mediaType: string, encoding?: HttpBody['encoding']): string {
+  if (mediaType.includes('form-urlencoded')) return formText(value, encoding);
   return isJsonType(mediaType) ? stringifyJson(value) : plainText(value);
 }
 
@@ -64,7 +65,7 @@ function deepPairs(name: string, value: Json, encode: Encode): string[] {
 }
 
 function pairs(name: string, value: Json, how: Serialization, encode: Encode): string[] {
-  if (how.contentType) return [`${name}=${encode(contentText(value, how.contentType))}`];
+  if (how.contentType) return [`${name}=${encode(contentText(value, how.contentType, how.encoding))}`];
   if (how.style === 'deepObject') return deepPairs(name, value, encode);
   const parts = pieces(value, how, encode);
   if (value === null || parts.length === 0) return [];
@@ -75,6 +76,24 @@ function pairs(name: string, value: Json, how: Serialization, encode: Encode): s
 /** The `name=value` pairs of a query parameter or a form field, encoded. Null and empty collections give none. */
 export function queryPairs(name: string, value: Json, how: Serialization): string[] {
   return pairs(percentEncode(name), value, how, how.allowReserved ? keepInQuery : percentEncode);
+}
+
+/** An object as `application/x-www-form-urlencoded`. */
+export function formText(value: Json, encoding: HttpBody['encoding']): string {
+  if (!isObject(value)) return plainText(value);
+  return Object.entries(value)
+    .flatMap(([name, field]) => {
+      const stated = own(encoding, name) ?? {};
+      const styled = stated.style !== undefined || stated.explode !== undefined;
+      const style = stated.style ?? 'form';
+      const how: Serialization = { ...stated, style, explode: stated.explode ?? style === 'form' };
+      // With no style stated, an object travels as JSON. Null is an empty value, which is how forms clear a field.
+      if (styled) delete how.contentType;
+      else if (isObject(field)) how.contentType ??= 'application/json';
+      const isEach = Array.isArray(field) && how.contentType && !isJsonType(how.contentType);
+      return (isEach ? field : [field]).flatMap((each) => queryPairs(name, each ?? '', how));
+    })
+    .join('&');
 }
 
 /** The `name=value` pairs of a cookie parameter. */

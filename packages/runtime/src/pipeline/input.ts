@@ -45,8 +45,8 @@ function withLongIntegers(value: Json, schemas: Schema[], source: SchemaSource):
   if (typeof value === 'string' ? !/^-?\d{16,20}$/.test(value) : typeof value !== 'object') return value;
   const parts = schemas.flatMap((schema) => partsOf(schema, source, true));
   if (Array.isArray(value)) {
-    const items = parts.flatMap((part) => part.items ?? []);
-    return value.map((item) => withLongIntegers(item, items, source));
+    const at = (index: number): Schema[] => parts.flatMap((part) => part.prefixItems?.[index] ?? part.items ?? []);
+    return value.map((item, index) => withLongIntegers(item, at(index), source));
   }
   if (isObject(value)) {
     for (const [key, member] of Object.entries(value)) {

@@ -1,3 +1,5 @@
+import type { Failure } from '../envelope.ts';
+
 /** The request headers that the gateway reads on a call, in lower case. */
 export const GATEWAY_HEADERS = {
   key: 'idempotency-key',
@@ -18,3 +20,10 @@ export const ANY_APPROVAL = '*';
 
 /** The longest that the gateway holds one request for a decision; proxies often cut idle requests at 30 or 60 seconds. */
 export const LONGEST_POLL_MS = 25_000;
+
+/** What a caller hears when the approval that it waited for has expired. Asking again is left to it. */
+export function afterExpiry(asked: Failure): Failure {
+  const { approval_id: _, ...error } = asked.error;
+  const hint = 'The approval expired before it was used. To ask again, send the same call.';
+  return { ...asked, error: { ...error, hint } };
+}

@@ -22,14 +22,19 @@ export const FORMATS: Record<string, { test(text: string): boolean; wanted: stri
 
 const patterns = new Map<string, RegExp>();
 
+// `[\ud800-\udbff]` and `[\u0000-\uffff]` are written for halves of characters, which the `u` flag would never match.
+// A pair of halves is a whole character, and needs the flag.
+const FOR_HALVES = /^(?!.*\\(?:p|u\{|ud[89ab]\w\w\\ud[c-f])).*\\u(?:d[89ab]|ffff)/is;
+
 /** A schema's pattern, with the `u` flag where it compiles so. */
 export function patternOf(source: string): RegExp {
   let pattern = patterns.get(source);
   if (!pattern) {
+    const [first, second] = FOR_HALVES.test(source) ? ['', 'u'] : ['u', ''];
     try {
-      pattern = new RegExp(source, 'u');
+      pattern = new RegExp(source, first);
     } catch {
-      pattern = new RegExp(source);
+      pattern = new RegExp(source, second);
     }
     patterns.set(source, pattern);
   }
