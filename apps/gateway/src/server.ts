@@ -74,7 +74,7 @@ export function createServer(context: Context, host: string, key: Uint8Array): S
     requestTimeout: ARRIVAL_MS,
     return503OnClosing: false,
     forceCloseConnections: false,
-    routerOptions: { maxParamLength: 1000 },
+    routerOptions: { maxParamLength: 1000, ignoreTrailingSlash: true },
     frameworkErrors: refuse,
   });
   app.decorateRequest('principal');

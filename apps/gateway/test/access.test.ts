@@ -48,6 +48,17 @@ test('a revoked token stops at once, and revoking a name spares its later tokens
   expect((await (await as({ contract: 'teller', caller: 'payroll-bot' })).call('list_payments')).ok).toBe(true);
 });
 
+test('a token is revoked however it was pasted, and a damaged one is refused', async () => {
+  const { options, as, agent } = await startRig();
+  for (const pasted of ['Bearer TOKEN', '"TOKEN"\r\n', 'http://127.0.0.1:8080/#token=TOKEN']) {
+    const person = await as({ approver: 'on-call' });
+    await revoke({ token: pasted.replace('TOKEN', person.token) }, options);
+    expect((await person.get('/v1/me')).status, pasted).toBe(401);
+  }
+  await expect(revoke({ token: agent.token.slice(1) }, options)).rejects.toThrow('That is not a token');
+  await expect(revoke({ name: '' }, options)).rejects.toThrow('Give the name');
+});
+
 test.each([undefined, '', 'hunter2', 'a'.repeat(64), 'secret'.repeat(10)])(
   'the secret %j is refused',
   async (secret) => {

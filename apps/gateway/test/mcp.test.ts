@@ -1,5 +1,6 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { revoke } from '../src/index.ts';
 import { startRig } from './rig.ts';
 
 const PAY = { name: 'pay', arguments: { to: 'landlord', amount: 900 } };
@@ -47,6 +48,21 @@ describe.each([
     await rig.approver.decide(id);
     expect(envelopeOf(await result).ok).toBe(true);
     expect((await (await connect(rig, '?search=true')).client.listTools()).tools[0].name).toBe('search_tools');
+  });
+
+  test('that is revoked while it waits sends nothing', async () => {
+    const rig = await startRig();
+    const result = (await connect(rig, '/?wait=50s')).client.callTool(PAY);
+    const { id } = await vi.waitUntil(async () => (await rig.approver.get('/v1/approvals')).data.approvals[0], 20_000);
+    await revoke({ token: rig.agent.token }, rig.options);
+    await rig.approver.decide(id);
+    expect(envelopeOf(await result).error.code).toBe('FORBIDDEN');
+    expect(rig.bank.payments).toEqual([]);
+  });
+
+  test('hears that the approval expired while it waited', async () => {
+    const { client } = await connect(await startRig({ limits: { approvalTtlMs: 200 } }), '?wait=50s');
+    expect(envelopeOf(await client.callTool(PAY)).error.hint).toContain('expired before');
   });
 });
 

@@ -1,7 +1,10 @@
-import { unknownEntries } from '@toolcharter/runtime';
+import fs from 'node:fs';
+import { createClient } from '@redis/client';
+import { digestOf, unknownEntries } from '@toolcharter/runtime';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { openLedger, revoke } from '../src/index.ts';
 import { openState } from '../src/state/open.ts';
+import { expectFormat1, FORMAT_1 } from './format-1.ts';
 import { startRedis } from './redis-server.ts';
 import { clientOf, newFolder, startRig } from './rig.ts';
 
@@ -119,4 +122,20 @@ test('a store that cannot be reached stops the start, without showing its passwo
   const error = await startRig({ store: redis.url.replace('//', '//:hunter2@') }).catch((thrown) => thrown);
   expect(error.message).toMatch(/^Cannot reach the store at 127.0.0.1/);
   expect(error.message).not.toContain('hunter2');
+});
+
+test('keys and an outbox in format 1 open', async () => {
+  const { url } = await startRedis();
+  const client = await createClient({ url }).connect();
+  for (const line of fs.readFileSync(`${FORMAT_1}/redis/commands.jsonl`, 'utf8').trim().split('\n'))
+    await client.sendCommand(JSON.parse(line));
+  client.destroy();
+  const home = newFolder();
+  const outbox = `${home}/gateway/outbox/${digestOf([new URL(url).host, '']).slice(0, 12)}`;
+  fs.cpSync(`${FORMAT_1}/redis/outbox`, outbox, { recursive: true });
+  expect(await expectFormat1('redis', { home, store: url })).toEqual([
+    'list_payments OK',
+    'pay OK',
+    ...Array(4).fill('pay NOT_CONFIRMED'),
+  ]);
 });

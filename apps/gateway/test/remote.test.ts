@@ -70,6 +70,14 @@ test('a caller can wait for the decision', async () => {
   expect(bank.payments).toHaveLength(1);
 });
 
+test('a wait that outlasts its approval says so, and leaves no new one that nobody waits for', async () => {
+  const { gateway, agent, approver } = await startRig({ limits: { approvalTtlMs: 200 } });
+  const { error } = await remote(gateway.url, agent.token).call('pay', RENT, { waitMs: 60_000 });
+  expect(error).toMatchObject({ code: 'NOT_CONFIRMED', hint: expect.stringContaining('expired before') });
+  expect(error).not.toHaveProperty('approval_id');
+  expect((await approver.get('/v1/audit')).data.entries).toHaveLength(1);
+});
+
 test("when the gateway's answer to a write is lost, the key replays it", async () => {
   const { gateway, agent, bank } = await startRig();
   const lossy = await listen(async (request, response) => {

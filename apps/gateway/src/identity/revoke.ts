@@ -1,13 +1,16 @@
 import { randomUUID } from 'node:crypto';
-import { decodeJwt, type JWTPayload } from 'jose';
+import { decodeJwt, decodeProtectedHeader, type JWTPayload } from 'jose';
 import { SettingError, type StateOptions } from '../options.ts';
 import { openState } from '../state/open.ts';
 import type { Revocation } from '../state/types.ts';
 import { nameRevocationId, tokenRevocationId } from './principal.ts';
 
-function claimsOf(token: string): JWTPayload {
+/** The token in what a person pasted: itself, a header's value or a sign-in link. Any other text would revoke nothing. */
+function tokenIn(text: string): { token: string; claims: JWTPayload } {
+  const token = /[\w-]+\.[\w-]+\.[\w-]+(?=\W*$)/.exec(text)?.[0] ?? '';
   try {
-    return decodeJwt(token);
+    decodeProtectedHeader(token);
+    return { token, claims: decodeJwt(token) };
   } catch {
     throw new SettingError('That is not a token. Give the whole token, or revoke by name.');
   }
@@ -15,11 +18,15 @@ function claimsOf(token: string): JWTPayload {
 
 function revocationOf(target: { token: string } | { name: string }, now: number): Revocation {
   const common = { format: 1, revision: randomUUID() } as const;
+  if ('name' in target && target.name === '') throw new SettingError('Give the name of a caller or an approver.');
   if ('name' in target) return { ...common, id: nameRevocationId(target.name), issuedUpTo: now };
-  const { exp } = claimsOf(target.token);
+  const {
+    token,
+    claims: { exp },
+  } = tokenIn(target.token);
   return {
     ...common,
-    id: tokenRevocationId(target.token),
+    id: tokenRevocationId(token),
     issuedUpTo: Number.MAX_SAFE_INTEGER,
     expiresAt: exp && Math.ceil(exp * 1000),
   };

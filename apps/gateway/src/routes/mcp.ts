@@ -8,7 +8,7 @@ import {
   type Server,
 } from '@modelcontextprotocol/server';
 import { createMcpServer } from '@toolcharter/fronts/mcp';
-import { ANY_APPROVAL, GATEWAY_HEADERS, type Json, type Toolbox } from '@toolcharter/runtime';
+import { ANY_APPROVAL, afterExpiry, GATEWAY_HEADERS, type Json, type Toolbox } from '@toolcharter/runtime';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { callAs, toolboxOf } from '../calls.ts';
 import type { Context } from '../context.ts';
@@ -22,7 +22,7 @@ const PARSE_ERROR = { jsonrpc: '2.0', id: null, error: { code: -32700, message: 
 type Serving = { toolbox: Toolbox; search: boolean };
 
 /** The agent's toolbox as a model sees it. A model sets no headers, so repeating a call finds its approval. */
-function toolboxFor(context: Context, request: FastifyRequest): Toolbox {
+function toolboxFor(context: Context, access: Access, request: FastifyRequest): Toolbox {
   const agent = agentOf(request);
   const waitMs = Math.min(durationIn(request, 'wait') ?? 0, LONGEST_WAIT_MS);
   const approvalId = headerIn(request, GATEWAY_HEADERS.approval) ?? ANY_APPROVAL;
@@ -30,13 +30,21 @@ function toolboxFor(context: Context, request: FastifyRequest): Toolbox {
     ...toolboxOf(context, agent),
     async call(name, input, { limits, idempotencyKey, signal } = {}) {
       const first = await callAs(context, agent, name, input, { limits, idempotencyKey, approvalId });
-      const id = first.ok ? undefined : first.error.approval_id;
-      if (id === undefined || waitMs === 0) return first;
+      if (first.ok || first.error.approval_id === undefined || waitMs === 0) return first;
+      const id = first.error.approval_id;
       // A write must not go out for a client that has left and will never hear of it.
       const left = (): boolean => context.draining || request.socket.destroyed || signal?.aborted === true;
       const approval = await context.approvals.settled(id, waitMs, left).catch(() => undefined);
+      if (approval && context.approvals.stateOf(approval) === 'expired') return afterExpiry(first);
       if (!approval || approval.state === 'pending' || left()) return first;
-      return callAs(context, agent, name, input, { limits, idempotencyKey, approvalId: id });
+      try {
+        // The token may have expired or been revoked during the wait.
+        await access.agent.onRequest(request);
+        return await callAs(context, agent, name, input, { limits, idempotencyKey, approvalId: id });
+      } catch (error) {
+        if (error instanceof Refusal) return error.envelope;
+        throw error;
+      }
     },
   };
 }
@@ -65,7 +73,10 @@ export function mcpRoutes(app: FastifyInstance, context: Context, access: Access
   });
 
   app.post('/mcp', access.agent, async (request, reply) => {
-    const extra: Serving = { toolbox: toolboxFor(context, request), search: queryIn(request, 'search') === 'true' };
+    const extra: Serving = {
+      toolbox: toolboxFor(context, access, request),
+      search: queryIn(request, 'search') === 'true',
+    };
     const authInfo = { token: '', clientId: request.principal.name, scopes: [], extra };
     let parsedBody: Json;
     try {

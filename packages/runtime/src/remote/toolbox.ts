@@ -11,7 +11,7 @@ import { isRetryable, sentenceFor } from '../reasons.ts';
 import { didYouMean } from '../suggest.ts';
 import type { CallOptions, DryRun, Env, Toolbox, ToolboxOptions } from '../toolbox-types.ts';
 import { connect } from './connection.ts';
-import { ANY_APPROVAL, GATEWAY_HEADERS, LONGEST_POLL_MS } from './protocol.ts';
+import { ANY_APPROVAL, afterExpiry, GATEWAY_HEADERS, LONGEST_POLL_MS } from './protocol.ts';
 
 // Room beyond each attempt for the gateway's waits between retries, its store and the network.
 const SLACK_MS = 10_000;
@@ -103,18 +103,19 @@ export function remoteToolbox(
     }
   }
 
-  /** Whether a person decided in time. Waiting has its own request, so that a break in it cannot hide a write. */
-  async function decided(id: string, until: number, signal?: AbortSignal): Promise<boolean> {
+  /** The state that ended the wait, if any. Waiting has its own request, so that a break in it cannot hide a write. */
+  async function settled(id: string, until: number, signal?: AbortSignal): Promise<Json | undefined> {
     for (let left = until - Date.now(); left > 0 && !signal?.aborted; left = until - Date.now()) {
       const wait = Math.ceil(Math.min(left, LONGEST_POLL_MS));
       const path = `/v1/decisions/${encodeURIComponent(id)}?wait=${wait}ms`;
       const reply = await connection.ask({ path, timeoutMs: wait + SLACK_MS, signal }).catch(() => undefined);
-      if (reply?.ok && isObject(reply.data) && reply.data.state === 'pending') continue;
-      if (reply && (reply.ok || !reply.error.retryable)) return reply.ok;
+      const state = reply?.ok && isObject(reply.data) ? reply.data.state : undefined;
+      if (state === 'pending') continue;
+      if (reply && (reply.ok || !reply.error.retryable)) return state;
       // A replica is restarting, or its store is away.
       if (!signal?.aborted) await new Promise((resolve) => setTimeout(resolve, Math.min(left, POLL_AGAIN_MS)));
     }
-    return false;
+    return undefined;
   }
 
   async function run(route: 'tools' | 'dry-runs', name: string, input: unknown, call: CallOptions): Promise<Envelope> {
@@ -124,8 +125,11 @@ export function remoteToolbox(
       const body = bodyOf(tool, input, call.idempotencyKey);
       const waitMs = call.waitMs ?? gateway.waitMs ?? waitFrom(options.env);
       const first = await send(route, tool, body, call);
-      const approvalId = first.ok ? undefined : first.error.approval_id;
-      if (approvalId === undefined || !(await decided(approvalId, Date.now() + waitMs, call.signal))) return first;
+      if (first.ok || first.error.approval_id === undefined) return first;
+      const approvalId = first.error.approval_id;
+      const state = await settled(approvalId, Date.now() + waitMs, call.signal);
+      if (state === undefined) return first;
+      if (state === 'expired') return afterExpiry(first);
       return await send(route, tool, body, { ...call, approvalId });
     } catch (error) {
       return failed(error, tool);
