@@ -8,6 +8,11 @@ const { contract, service, read, write } = SAMPLE;
 
 const PICKED = { [read]: 'output: { fields: { id: id } }', [write]: 'output: { fields: { id: id } }' };
 const BANNED = { [contract]: 'never: [desk/postPart]' };
+const choice = (branches) =>
+  ticket(({ properties }, schemas) => {
+    Object.assign(schemas, branches);
+    properties.paid = { oneOf: Object.keys(branches).map((name) => ({ $ref: `#/components/schemas/${name}` })) };
+  });
 
 test.each([
   ['a closing slash on the address', {}, { [service]: 'baseUrl: https://desk.invalid/api/' }],
@@ -29,6 +34,11 @@ test.each([
   ['an input that the spec does not list', {}, body(({ properties }) => (properties.tag.type = 'integer'))],
   ['a field that no tool picks', PICKED, { ...PICKED, ...ticket(({ properties }) => (properties.email = STRING)) }],
   ['the order of an enum', text({ enum: ['a', 'b'] }), text({ enum: ['b', 'a'] })],
+  [
+    'renaming and reordering the branches of a choice',
+    choice({ Card: { properties: { number: STRING } }, Bank: { properties: { iban: STRING } } }),
+    choice({ Account: { properties: { iban: STRING } }, Plastic: { properties: { number: STRING } } }),
+  ],
   ['a default that is written out', {}, { [read]: 'timeout: 3000ms' }],
   [
     'moving a pin from the contract to its entries',
@@ -71,6 +81,31 @@ test("an edit of the description that frees an adapter's client from a pin is a 
     'the pin of `tag` no longer binds its client at `DELETE /tickets/{id} query.tag`',
   ]);
   expect(verdict(pinned, { ...pinned, ...tagged })).toBe('none');
+});
+
+test('raising the limit of a paged list is minor, though its pages grow with it', () => {
+  const paged = (most) => ({
+    ...api(({ paths }) => {
+      const { get } = paths['/tickets/{id}'];
+      get.parameters = ['page', 'limit'].map((name) => ({ name, in: 'query', schema: { type: 'integer' } }));
+      get.responses[200].content['application/json'].schema = { type: 'array' };
+    }),
+    [read]: `{ output: { maxItems: ${most} }, paging: { style: page, page: page, size: limit } }`,
+  });
+  expect(verdict(paged(20), paged(50))).toBe('minor policy-changed limit-changed');
+});
+
+test('more scopes are a widening, and fewer are not', () => {
+  const scoped = (scopes) => ({
+    [service]: `auth: { app: { type: oauth2, flow: client_credentials, tokenUrl: /token, scopes: [${scopes}] } }`,
+  });
+  expect(verdict(scoped('read'), scoped('read, admin'))).toBe('major +credential-changed');
+  expect(verdict(scoped('read, admin'), scoped('read'))).toBe('minor credential-changed');
+});
+
+test('pinning a field of a body that callers passed whole is no widening', () => {
+  const whole = { ...body((schema) => (schema.additionalProperties = STRING)), [write]: 'input: { id: {}, body: {} }' };
+  expect(between(whole, { ...whole, [contract]: 'pin: { tag: bot }' })).toMatchObject({ bump: 'major', widenings: [] });
 });
 
 test('showing the whole reply is a widening even when the description is silent', () => {

@@ -19,6 +19,9 @@ describe('client-exposed', () => {
     "export { createClient } from '@acme/sdk';",
     "const sdk = await import('@acme/sdk');",
     'const sdk = require(`@acme/sdk`);',
+    "const load = createRequire(import.meta.url); load('@acme/sdk');",
+    "const SDK = '@acme/sdk'; await import(SDK);",
+    `await import(\`@acme/sdk/\${name}\`);`,
     "import sdk = require('@acme/sdk');",
     "import { createClient } from '../packages/sdk/dist/support.js';",
     "import { createToolbox } from '@toolcharter/runtime';",
@@ -34,6 +37,9 @@ describe('client-exposed', () => {
     "import { createClient } from '@other/sdk';",
     "import { x } from '@acme/sdk-extras';",
     "// import { createClient } from '@acme/sdk';\nconst text = \"import '@acme/sdk'\";",
+    "editor.registerTool('brush', Brush);",
+    'const a = b, b = a; a();',
+    "import { createTools } from '@acme/agent-tools/support';",
     "const tool = (x) => x; tool({ name: 'merge' });",
     `${MCP} server.registerTool('get_ticket', {}, run);`,
   ])('leaves alone: %s', async (code) => {
@@ -44,6 +50,11 @@ describe('client-exposed', () => {
     ['MCP', `${MCP} server.registerTool('merge', {}, run);`],
     ['MCP', `${MCP} const NAME = 'merge'; server.tool(NAME, {}, run);`],
     ['MCP', `${MCP} server.setRequestHandler('tools/list', () => ({ tools: [{ name: 'merge', inputSchema: {} }] }));`],
+    ['MCP', "export const register = (server: McpServer) => server.tool('merge', 'Merges.', {}, run);"],
+    ['MCP', `${MCP} const NAMES = { first: 'merge' } as const; server.registerTool(NAMES.first, {}, run);`],
+    ['MCP', `${MCP} { const name = 'get_ticket'; } { const name = 'merge'; server.registerTool(name, {}, run); }`],
+    ['the AI SDK', "import { tool } from 'ai'; const tools = { merge: tool({ execute }) satisfies Tool };"],
+    ['the AI SDK', "import { tool } from 'ai'; tools.merge = tool({ execute });"],
     ['LangChain', "import { tool as make } from '@langchain/core/tools'; make(run, { name: 'merge' });"],
     ['LangChain', "import * as lc from 'langchain'; new lc.DynamicStructuredTool({ name: 'merge' });"],
     [
@@ -64,6 +75,33 @@ describe('client-exposed', () => {
     expect(await scan(`${MCP} for (const each of all) server.registerTool(each.name, {}, run);`)).toMatchObject([
       { severity: 'warning' },
     ]);
+  });
+
+  test("finds the tools of another contract, unless the file is that agent's too", async () => {
+    const admin = (more) => ({
+      'contracts/admin.contract.yaml': `{ format: 1, contract: admin, version: 1.0.0, purpose: Run the desk., allow: {}, ${more} }`,
+    });
+    for (const path of ['@acme/agent-tools/admin/langchain', '../packages/agent-tools/generated/admin.js']) {
+      expect(await scan(`import '${path}';`, admin(''))).toMatchObject([
+        { severity: 'error', message: 'The agent of "support" loads the tools of the contract "admin".' },
+      ]);
+      expect(await scan(`import '${path}';`, admin('agentCode: [agent/main.ts]'))).toEqual([]);
+    }
+  });
+
+  test("leaves alone the agent's tests, unless its code loads one", async () => {
+    const tests = { 'agent/main.test.ts': "import '@acme/sdk';", 'agent/old.cjs': 'if (done) return;' };
+    expect(await scan('', tests)).toEqual([]);
+    expect(await scan("import './main.test.ts';", tests)).toMatchObject([{ file: 'agent/main.test.ts' }]);
+  });
+
+  test("tells the generated SDK from the team's own package in the usual folder", async () => {
+    const packages = {
+      'packages/sdk/package.json': '{"name": "@acme/widgets"}',
+      'packages/toolcharter-sdk/package.json': '{"name": "@acme/sdk"}',
+    };
+    expect(await scan("import '@acme/widgets';", packages)).toEqual([]);
+    expect(await scan("import '../packages/toolcharter-sdk/generated/support.js';", packages)).toHaveLength(1);
   });
 
   test('follows a relative import out of the named paths', async () => {
@@ -99,6 +137,18 @@ describe('unknown-name', () => {
   test.each([
     ['Use show_case first.', '"show_case" has been renamed "get_ticket".'],
     ['Use `peek` first.', '"peek" has been renamed "get_ticket".'],
+    ...[
+      '先用show_case查看。',
+      'Use mcp__desk__show_case.',
+      'Use show\\_case.',
+      '_show_case_',
+      'Try tools.show_case',
+    ].map((text) => [text, '"show_case" has been renamed']),
+    ['请调用escalate_case。', 'There is no tool "escalate_case".'],
+    ['- `escalate_case`: get help\n- `get_ticket`: read it', 'There is no tool "escalate_case".'],
+    ['| get_ticket | Read it |\n| escalate_case | Get help |', 'There is no tool "escalate_case".'],
+    ['When stuck, `escalate_case(id)`.', 'There is no tool "escalate_case".'],
+    ['Start with `find_case_by_id`.', 'There is no tool "find_case_by_id".'],
     ['Then `delete_ticket`.', 'There is no tool "delete_ticket".'],
     ['Call escalate_case when stuck.', 'There is no tool "escalate_case".'],
     ['Use the `escalate_case` tool.', 'There is no tool "escalate_case".'],
@@ -116,6 +166,10 @@ describe('unknown-name', () => {
     'Take a peek at the `due_date`, `has_more` and `created_at`; stay `read_only`.',
     'See docs/get_started.md, get_started.md, https://example.com/list_all and {{ list_name }}.',
     'Call `get_ticket` and `due_date` is there. Use `needs_triage` as the label.',
+    'Call mcp__support__get_ticket. Each tool call `tool_use_id` must match.',
+    'Set `send_email` to false. Add the label `add_to_backlog`, or the `merge_conflict` label.',
+    'Read <search_hits> and answer {"close_code": 1, "add_label": true}.',
+    '- `get_ticket`: read it\n\nLabels:\n- `needs_triage`: new',
     'Write names in snake_case, such as `customer_name`.',
     '```python\ndef get_user(): pass\n```',
   ])('leaves alone: %s', async (text) => {

@@ -51,11 +51,14 @@ function toolNotes({ base, now, compare, untouched }: Sides, contract: string, b
       const pins = data.contract === contract ? keysOf(data.pin, own(data.allow, after.name)?.pin) : [];
       return pins.some((pin) => [name, wireName, `${place}.${wireName}`].includes(pin));
     });
-  return evaluate(TOOL_EVALUATORS, { before, after, compare, contractPins });
+  const baseSchemas = { schema: (key: string) => own(base.manifest.schemas, key) };
+  return evaluate(TOOL_EVALUATORS, { before, after, compare, baseSchemas, contractPins });
 }
 
 function serviceNotes({ base, now }: Sides, was: Contract, is: Contract): Note[] {
-  const kept = Object.values(is.tools).filter(({ name, service }) => own(was.tools, name)?.service === service);
+  // New tools count too, or renaming them all would hide a new address.
+  const used = new Set(Object.values(was.tools).map(({ service }) => service));
+  const kept = Object.values(is.tools).filter(({ service }) => used.has(service));
   return [...new Set(kept.map(({ service }) => service))].flatMap((name) => {
     const [before, after] = [own(base.manifest.services, name), own(now.manifest.services, name)];
     const tools = kept.filter(({ service }) => service === name);

@@ -1,4 +1,4 @@
-import { type Input, own, type Slot, type Tool } from '@toolcharter/runtime';
+import { type Input, own, type Pin, partsOf, type Slot, type Tool, validate } from '@toolcharter/runtime';
 import { code, type Evaluator, moved, type Note, same, shown, unclassified } from './change.ts';
 import type { Difference } from './keywords.ts';
 import type { ToolPair } from './pairs.ts';
@@ -6,6 +6,15 @@ import type { ToolPair } from './pairs.ts';
 const inputOf = (tool: Tool, name: string): Input | undefined => tool.inputs.find((each) => each.name === name);
 const isRequired = (tool: Tool, name: string): boolean => tool.inputSchema.required.includes(name);
 const placeOf = (slot: Slot): string => (slot.in ? `${slot.in} ${slot.wireName ?? '(whole)'}` : slot.name);
+
+const isWithin = (field: Slot, whole: Slot): boolean => field.in === 'body' && whole.in === 'body' && !whole.wireName;
+
+/** Whether an input or a pin of a tool fills a place, alone or as part of the whole body. */
+function carries({ inputs, pins }: Tool, slot: Slot): boolean {
+  return [...inputs, ...pins].some(
+    (each) => placeOf(each) === placeOf(slot) || isWithin(slot, each) || isWithin(each, slot),
+  );
+}
 
 function kept({ before, after }: ToolPair): [Input, Input][] {
   return after.inputs.flatMap((is) => {
@@ -53,7 +62,12 @@ function* addedOrRemoved({ before, after, contractPins }: ToolPair): Iterable<No
     };
   }
   for (const input of before.inputs.filter(({ name }) => !inputOf(after, name))) {
-    yield { ...noteOf(input.name, { way: 'field-removed', path: '', detail: '' }), byContract: contractPins(input) };
+    const note = noteOf(input.name, { way: 'field-removed', path: '', detail: '' });
+    // A value that was always sent may be a filter, so a request without it can reach more, as with a pin.
+    const wasSent = isRequired(before, input.name) || input.default !== undefined;
+    const freed = wasSent &&
+      !carries(after, input) && { widens: true, message: `${note.message}, and is no longer sent` };
+    yield { ...note, ...freed, byContract: contractPins(input) };
   }
 }
 
@@ -68,7 +82,12 @@ function* accepted(pair: ToolPair): Iterable<Note> {
     const [was = {}, is = {}] = [before, after].map((tool) => own(tool.inputSchema.properties, name));
     // The schema repeats the input's own default, which has its own note.
     const repeated = earlier.default === undefined && fallback === undefined ? is : { ...is, default: was.default };
-    for (const difference of compare(was, repeated)) yield noteOf(name, difference);
+    // A pin closes its field of a whole body, and has its own note too.
+    const pinned = [...before.pins, ...after.pins].filter((pin) => isWithin(pin, earlier));
+    for (const difference of compare(was, repeated)) {
+      const [, field] = difference.path.split(/[.[]/);
+      if (!pinned.some(({ wireName }) => wireName === field)) yield noteOf(name, difference);
+    }
   }
 }
 
@@ -82,7 +101,9 @@ function* sent(pair: ToolPair): Iterable<Note> {
     if (!same(was.default, is.default)) {
       // Callers had to pass a required input, so a default for it changes nothing for them.
       const level = isRequired(pair.before, was.name) ? 'minor' : 'major';
-      yield { kind: 'default-changed', level, message: `the default of ${name} ${moved(was.default, is.default)}` };
+      const widens = is.default === undefined && !isRequired(pair.after, is.name);
+      const message = `the default of ${name} ${moved(was.default, is.default)}`;
+      yield { kind: 'default-changed', level, widens, message };
     }
   }
 }
@@ -110,10 +131,27 @@ export function* pinNotes(name: string, was: unknown, is: unknown): Iterable<Not
   } else yield { kind: 'pin-changed', level: 'major', widens: true, message: `the pin of ${pin} ${moved(was, is)}` };
 }
 
-function* pins({ before, after, contractPins }: ToolPair): Iterable<Note> {
+/** Whether a caller could have passed a pin's value at the base. */
+function wasPassable({ before, baseSchemas }: ToolPair, pin: Pin): boolean {
+  return before.inputs.some((input) => {
+    const schema = own(before.inputSchema.properties, input.name) ?? {};
+    const fields = isWithin(pin, input)
+      ? partsOf(schema, baseSchemas, true).map((part) => own(part.properties, pin.wireName ?? ''))
+      : [];
+    const places = placeOf(input) === placeOf(pin) ? [schema] : fields;
+    return places.some((each) => each && validate(each, pin.value, baseSchemas).length === 0);
+  });
+}
+
+function* pins(pair: ToolPair): Iterable<Note> {
+  const { before, after, contractPins } = pair;
   for (const [place, pin] of new Map([...before.pins, ...after.pins].map((each) => [placeOf(each), each]))) {
     const [was, is] = [before, after].map((tool) => tool.pins.find((each) => placeOf(each) === place)?.value);
-    for (const note of pinNotes(pin.name, was, is)) yield { ...note, byContract: contractPins(pin) };
+    for (const note of pinNotes(pin.name, was, is)) {
+      const isNew = was === undefined && !wasPassable(pair, pin);
+      const widening = isNew && { widens: true, message: `${note.message}, which callers could not send` };
+      yield { ...note, ...widening, byContract: contractPins(pin) };
+    }
   }
 }
 

@@ -1,4 +1,4 @@
-import { canonicalJson, type Json, type Schema } from '@toolcharter/runtime';
+import { canonicalJson, type Json, own, type Schema } from '@toolcharter/runtime';
 import { code, moved, same, shown } from './change.ts';
 
 /** How one place in a schema changed. `looser` accepts more values, `tighter` fewer, and `other` is not known. */
@@ -58,17 +58,24 @@ const wording: Comparer = (keyword) => [{ way: 'wording', detail: `${code(keywor
 const flag: Comparer = (keyword, before, after) =>
   Boolean(before) === Boolean(after) ? [] : constraint(keyword, before || undefined, after || undefined);
 
-/** The keywords that only describe. */
-export const WORDING = ['title', 'description', 'examples', 'default', 'deprecated'];
+/** Each format of a number, with the one that holds all its values and more. */
+const WIDER: Record<string, string> = { int32: 'int64', float: 'double' };
+
+function format(keyword: string, before: string | undefined, after: string | undefined): Found[] {
+  if (before && after && own(WIDER, before) === after) return said('looser', keyword, before, after);
+  if (before && after && own(WIDER, after) === before) return said('tighter', keyword, before, after);
+  return constraint(keyword, before, after);
+}
+
+/** The keywords that only describe. The compiler has already taken out the fields that the last two hide. */
+export const WORDING = ['title', 'description', 'examples', 'default', 'deprecated', 'readOnly', 'writeOnly'];
 
 const COMPARERS = new Map<string, Comparer>([
   ...WORDING.map((keyword) => [keyword, wording] as const),
-  ...['minimum', 'exclusiveMinimum'].map((keyword) => [keyword, bound('lower', -Infinity)] as const),
   ...['minLength', 'minItems', 'minProperties'].map((keyword) => [keyword, bound('lower', 0)] as const),
-  ...['maximum', 'exclusiveMaximum', 'maxLength', 'maxItems', 'maxProperties'].map(
-    (keyword) => [keyword, bound('upper', Infinity)] as const,
-  ),
-  ...['pattern', 'format', 'multipleOf', 'dependentRequired'].map((keyword) => [keyword, constraint] as const),
+  ...['maxLength', 'maxItems', 'maxProperties'].map((keyword) => [keyword, bound('upper', Infinity)] as const),
+  ...['pattern', 'multipleOf', 'dependentRequired'].map((keyword) => [keyword, constraint] as const),
+  ['format', format],
   ['uniqueItems', flag],
   ['type', types],
   ['enum', choices],
@@ -78,4 +85,29 @@ const COMPARERS = new Map<string, Comparer>([
 export function compareKeyword(keyword: string, before: unknown, after: unknown): Found[] {
   if (same(before, after)) return [];
   return COMPARERS.get(keyword)?.(keyword, before as never, after as never) ?? said('other', keyword, before, after);
+}
+
+/** The keywords that bound a number: for each end, the inclusive one and the exclusive one. */
+export const RANGE = [
+  ['minimum', 'exclusiveMinimum'],
+  ['maximum', 'exclusiveMaximum'],
+] as const;
+
+/** How a number's range changed. The two keywords of an end are one bound, so trading one for the other is one change. */
+export function compareRange(before: Schema, after: Schema): Found[] {
+  return RANGE.flatMap(([inclusive, exclusive]) => {
+    const isBeyond = (a: number | bigint, b: number | bigint): boolean => (inclusive === 'maximum' ? a > b : a < b);
+    const endOf = ({ [inclusive]: closed, [exclusive]: open }: Schema) =>
+      open !== undefined && (closed === undefined || !isBeyond(open, closed))
+        ? { keyword: exclusive, value: open }
+        : { keyword: inclusive, value: closed };
+    const [was, is] = [endOf(before), endOf(after)];
+    if (same(was, is)) return [];
+    if (was.value === undefined) return said('tighter', is.keyword, undefined, is.value);
+    if (is.value === undefined) return said('looser', was.keyword, was.value, undefined);
+    const way =
+      isBeyond(is.value, was.value) || (is.value === was.value && is.keyword === inclusive) ? 'looser' : 'tighter';
+    if (was.keyword === is.keyword) return said(way, is.keyword, was.value, is.value);
+    return [{ way, detail: `${code(`${was.keyword}: ${was.value}`)} became ${code(`${is.keyword}: ${is.value}`)}` }];
+  });
 }

@@ -1,4 +1,4 @@
-import type { Contract, Service, Slot, Tool } from '@toolcharter/runtime';
+import type { Contract, SchemaSource, Service, Slot, Tool } from '@toolcharter/runtime';
 import type { CompareSchemas } from './schemas.ts';
 
 /** One tool of one contract, at the base and now. */
@@ -6,6 +6,8 @@ export interface ToolPair {
   before: Tool;
   after: Tool;
   compare: CompareSchemas;
+  /** The shared schemas of the base. */
+  baseSchemas: SchemaSource;
   /** Whether the contract pins this input on either side. */
   contractPins(slot: Slot): boolean;
 }
@@ -16,7 +18,7 @@ export interface ContractPair {
   after: Contract;
 }
 
-/** One service, at the base and now, with the tools of one contract that use it on both sides. */
+/** One service, at the base and now, with the tools of one contract that use it now. */
 export interface ServicePair {
   before: Service;
   after: Service;

@@ -69,13 +69,20 @@ function* failures({ before, after }: ToolPair): Iterable<Note> {
 
 function* tuning({ before, after }: ToolPair): Iterable<Note> {
   const [was, is] = [before, after].map(
-    ({ timeoutMs, retry, cacheMs }): Record<string, unknown> => ({
+    ({ timeoutMs, retry, cacheMs, paging }): Record<string, unknown> => ({
       timeout: `${timeoutMs}ms`,
       retry: retry.times === 0 ? 'never' : { times: retry.times, on: retry.on.toSorted() },
       cache: cacheMs && `${cacheMs}ms`,
+      pageSize: paging?.pageSize,
     }),
   );
   for (const note of unclassified(was ?? {}, is ?? {}, [])) yield { ...note, kind: 'policy-changed', level: 'minor' };
+}
+
+// The size of a page follows `maxItems`, and callers never see it.
+function paging({ before, after }: ToolPair): Iterable<Note> {
+  const [was, is] = [before, after].map((tool) => ({ paging: tool.paging && { ...tool.paging, pageSize: undefined } }));
+  return unclassified(was ?? {}, is ?? {}, []);
 }
 
 function* fallback({ before: { fallback: was }, after: { fallback: is } }: ToolPair): Iterable<Note> {
@@ -125,6 +132,7 @@ const CLASSIFIED: (keyof Tool)[] = [
   'timeoutMs',
   'retry',
   'cacheMs',
+  'paging',
   'fallback',
   'deprecated',
   'summary',
@@ -142,6 +150,7 @@ export const POLICY_EVALUATORS: Evaluator<ToolPair>[] = [
   destructive,
   failures,
   tuning,
+  paging,
   fallback,
   deprecation,
   names,

@@ -1,7 +1,7 @@
-import { type Manifest, own, type Schema } from '@toolcharter/runtime';
-import { code, keysOf, same } from './change.ts';
+import { type Manifest, own, type Schema, subschemas } from '@toolcharter/runtime';
+import { code, keysOf, same, shown } from './change.ts';
 import { flattener } from './flatten.ts';
-import { compareKeyword, type Difference, WORDING } from './keywords.ts';
+import { compareKeyword, compareRange, type Difference, RANGE, WORDING } from './keywords.ts';
 
 /** A schema as it was and as it is. Each pair is compared once, however many tools reach it. */
 interface Pair {
@@ -14,6 +14,9 @@ interface Pair {
 
 /** Every difference between a schema of the old manifest and one of the new. */
 export type CompareSchemas = (before: Schema, after: Schema) => Difference[];
+
+/** Each side's `flattener`. */
+type Flatteners = Record<'before' | 'after', (schema: Schema) => Schema>;
 
 const ANYTHING: Schema = {};
 
@@ -50,13 +53,21 @@ function compareExtras(before: Schema, after: Schema, pair: Pair): void {
   pair.differences.push({ way: is ? 'looser' : 'tighter', path: '', detail, weighty: true });
 }
 
-// Branches are matched by content, then by type, so that reordering them is no change, and what is left in order.
-function compareBranches(keyword: string, before: Schema[], after: Schema[], pair: Pair): void {
-  const was = [...before];
-  let is = after;
-  for (const alike of [same, (a: Schema, b: Schema) => same(a.type, b.type), () => true]) {
+/** What tells the branches of a choice apart, from the surest sign to none. */
+const LIKENESSES: ((branch: Schema) => unknown)[] = [
+  (branch) => branch,
+  ({ type, properties }) => [type, Object.keys(properties ?? {}).sort()],
+  ({ type }) => type,
+  () => true,
+];
+
+// Branches are matched by likeness, so that reordering or renaming them is no change.
+function compareBranches(keyword: string, before: Schema[], after: Schema[], pair: Pair, flat: Flatteners): void {
+  const was = before.map(flat.before);
+  let is = after.map(flat.after);
+  for (const likeness of LIKENESSES) {
     is = is.filter((branch) => {
-      const index = was.findIndex((each) => alike(each, branch));
+      const index = was.findIndex((each) => same(likeness(each), likeness(branch)));
       if (index >= 0) pair.inside.push({ step: '', before: was.splice(index, 1)[0] as Schema, after: branch });
       return index < 0;
     });
@@ -64,8 +75,11 @@ function compareBranches(keyword: string, before: Schema[], after: Schema[], pai
   if (before.length === after.length) return;
   const gained = is.length > 0;
   const narrows = keyword === 'allOf' || before.length === 0 || after.length === 0;
-  const detail = `${code(keyword)} went from ${before.length} to ${after.length} branches`;
-  const weighty = is.some((branch) => branch.$ref ?? branch.properties ?? branch.allOf);
+  const detail =
+    !narrows && [...was, ...is].every(({ type }) => type === 'null')
+      ? `${code('type')} ${gained ? 'gained' : 'lost'} ${shown('null')}`
+      : `${code(keyword)} went from ${before.length} to ${after.length} branches`;
+  const weighty = is.some((branch) => subschemas(branch).length > 0);
   pair.differences.push({ way: gained === narrows ? 'tighter' : 'looser', path: '', detail, weighty });
 }
 
@@ -89,26 +103,35 @@ function compareBlindly(keyword: string, before: unknown, after: unknown, pair: 
 }
 
 const BLIND = new Set(['not', 'if', 'then', 'else', 'contains', 'propertyNames', 'prefixItems', 'patternProperties']);
+const BOUNDS = new Set<string>(RANGE.flat());
 const FIELDS = new Set(['properties', 'required']);
 
-function comparePair(before: Schema, after: Schema): Pair {
+function comparePair(before: Schema, after: Schema, flat: Flatteners): Pair {
   const pair: Pair = { differences: [], inside: [] };
-  const choice = choiceOf(before) ?? choiceOf(after);
+  const [wasChoice, isChoice] = [choiceOf(before), choiceOf(after)];
+  if (wasChoice && isChoice && wasChoice !== isChoice) {
+    const detail = `${code(wasChoice)} became ${code(isChoice)}`;
+    pair.differences.push({ way: isChoice === 'anyOf' ? 'looser' : 'tighter', path: '', detail });
+    compareBranches(isChoice, before[wasChoice] ?? [], after[isChoice] ?? [], pair, flat);
+    return pair;
+  }
+  const choice = wasChoice ?? isChoice;
   if (choice && !((before.anyOf ?? before.oneOf) && (after.anyOf ?? after.oneOf))) {
     // A schema that joins a choice, or is left of one, counts as a choice of one.
-    compareBranches(choice, before[choice] ?? [before], after[choice] ?? [after], pair);
+    compareBranches(choice, before[choice] ?? [before], after[choice] ?? [after], pair, flat);
     return pair;
   }
   const keywords = keysOf(before, after) as (keyof Schema)[];
   if (keywords.some((keyword) => FIELDS.has(keyword))) compareFields(before, after, pair);
+  for (const found of compareRange(before, after)) pair.differences.push({ ...found, path: '' });
   for (const keyword of keywords) {
     const [was, is] = [before[keyword], after[keyword]];
-    if (FIELDS.has(keyword) || (was === undefined && is === undefined)) continue;
+    if (FIELDS.has(keyword) || BOUNDS.has(keyword) || (was === undefined && is === undefined)) continue;
     if (keyword === 'items') {
       pair.inside.push({ step: '[]', before: before.items ?? ANYTHING, after: after.items ?? ANYTHING });
     } else if (keyword === 'additionalProperties') compareExtras(before, after, pair);
     else if (keyword === 'allOf' || keyword === 'anyOf' || keyword === 'oneOf')
-      compareBranches(keyword, before[keyword] ?? [], after[keyword] ?? [], pair);
+      compareBranches(keyword, before[keyword] ?? [], after[keyword] ?? [], pair, flat);
     else if (BLIND.has(keyword)) compareBlindly(keyword, was, is, pair);
     else for (const found of compareKeyword(keyword, was, is)) pair.differences.push({ ...found, path: '' });
   }
@@ -117,14 +140,16 @@ function comparePair(before: Schema, after: Schema): Pair {
 
 /** Compares schemas of two manifests by following references. A shared schema is reported at its shortest path. */
 export function schemaComparer(oldManifest: Manifest, newManifest: Manifest): CompareSchemas {
-  const flatOld = flattener({ schema: (key) => own(oldManifest.schemas, key) });
-  const flatNew = flattener({ schema: (key) => own(newManifest.schemas, key) });
+  const flat = {
+    before: flattener({ schema: (key) => own(oldManifest.schemas, key) }),
+    after: flattener({ schema: (key) => own(newManifest.schemas, key) }),
+  };
   const pairs = new Map<Schema, Map<Schema, Pair>>();
 
   function pairOf(before: Schema, after: Schema): Pair {
-    const [was, is] = [flatOld(before), flatNew(after)];
+    const [was, is] = [flat.before(before), flat.after(after)];
     const byNew = pairs.get(was) ?? new Map<Schema, Pair>();
-    const pair = byNew.get(is) ?? comparePair(was, is);
+    const pair = byNew.get(is) ?? comparePair(was, is, flat);
     pairs.set(was, byNew.set(is, pair));
     return pair;
   }

@@ -15,8 +15,13 @@ function* credentials({ before, after, tools }: ServicePair): Iterable<Note> {
   for (const name of new Set(used)) {
     const [was, is] = [own(before.auth, name), own(after.auth, name)];
     if (!was || !is) continue;
-    for (const { message } of unclassified(was, is, []))
-      yield changed(`the credential ${code(`${after.name}.${name}`)}: ${message}`);
+    // Scopes follow the operations in use, so removing a tool can drop one.
+    const fewer = was.type === 'oauth2' && is.type === 'oauth2' && is.scopes.every((each) => was.scopes.includes(each));
+    const said = (message: string): Note => changed(`the credential ${code(`${after.name}.${name}`)}: ${message}`);
+    for (const { message } of unclassified(was, is, fewer ? ['scopes'] : [])) yield said(message);
+    if (fewer && is.scopes.length < was.scopes.length) {
+      yield { ...said(`${code('scopes')} ${moved(was.scopes, is.scopes)}`), level: 'minor', widens: false };
+    }
   }
   if (tools.some(({ binding }) => binding.kind !== 'http') && !same(before.security, after.security)) {
     yield changed(`the credentials of ${code(after.name)} ${moved(before.security, after.security)}`);

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { ContractSource, SourceFile } from '@toolcharter/compiler';
+import type { ContractSource, Position, SourceFile } from '@toolcharter/compiler';
 import type { Project } from '../project.ts';
 import { lines, type Report, type Rule, SAMPLE } from '../rule.ts';
 import type { Import } from '../scan/module.ts';
@@ -9,8 +9,27 @@ import { fromRoot, packageName, teamScope } from '../team.ts';
 const AGENT_CODE = { [SAMPLE.contract]: lines('agentCode: [apps/agent/src]') };
 const within = (folder: string, path: string): boolean => `${path}/`.startsWith(`${folder}/`);
 
-function clientTest({ compilation, contracts }: Project): (file: string, loaded: Import) => boolean {
-  const folder = fromRoot(compilation, 'packages/sdk');
+/** Tests may use the SDK to set a scene. One that the agent's code imports is still scanned. */
+const NOT_SHIPPED = /(^|\/)(dist|__tests__)\/|\.(test|spec)\.\w+$/;
+
+/** The folder of a generated package. `init` puts it beside the usual one when the team has another package there. */
+function folderOf({ compilation }: Project, part: string): string {
+  const beside = fromRoot(compilation, `packages/toolcharter-${part}`);
+  return packageName(compilation.files, beside) ? beside : fromRoot(compilation, `packages/${part}`);
+}
+
+/** The contract whose agent tools an import loads. */
+function toolsLoadedBy(project: Project, file: string, { specifier }: Import): string | undefined {
+  const [path, home] = specifier.startsWith('.')
+    ? [posix.join(posix.dirname(file), specifier), `${folderOf(project, 'agent-tools')}/generated`]
+    : [specifier, `${teamScope(project.compilation) ?? specifier.split('/')[0]}/agent-tools`];
+  const [name = ''] = within(home, path) ? path.slice(home.length + 1).split(/[/.]/) : [];
+  return project.contracts.has(name) ? name : undefined;
+}
+
+function clientTest(project: Project): (file: string, loaded: Import) => boolean {
+  const { compilation, contracts } = project;
+  const folder = folderOf(project, 'sdk');
   const scope = teamScope(compilation);
   const packages = [packageName(compilation.files, folder), scope && `${scope}/sdk`, '@toolcharter/fronts/sdk'];
   return (file, { specifier, names }) => {
@@ -28,7 +47,7 @@ function namedFiles({ compilation }: Project, contract: SourceFile<ContractSourc
   const { files } = compilation;
   return (contract.data.agentCode ?? []).flatMap((written, index) => {
     const path = fromRoot(compilation, written);
-    const inside = files.list(path).filter((file) => !/(^|\/)dist\//.test(posix.relative(path, file)));
+    const inside = files.list(path).filter((file) => !NOT_SHIPPED.test(posix.relative(path, file)));
     const found = (files.read(path) === undefined ? inside : [path]).filter((file) => CODE_FILE.test(file));
     if (found.length === 0) {
       report(contract.at('agentCode', index), {
@@ -40,7 +59,13 @@ function namedFiles({ compilation }: Project, contract: SourceFile<ContractSourc
   });
 }
 
-async function scan(project: Project, contract: SourceFile<ContractSource>, report: Report): Promise<void> {
+/** The files of one contract's agent, and where they load the tools of another contract. */
+interface Scanned {
+  reached: Set<string>;
+  foreign: { at: Position; other: string }[];
+}
+
+async function scan(project: Project, contract: SourceFile<ContractSource>, report: Report): Promise<Scanned> {
   const [{ parseModule }, { registrationsIn }] = await Promise.all([
     import('../scan/module.ts'),
     import('../scan/registrations.ts'),
@@ -48,7 +73,8 @@ async function scan(project: Project, contract: SourceFile<ContractSource>, repo
   const { files } = project.compilation;
   const { contract: name, allow } = contract.data;
   const isClient = clientTest(project);
-  const agentTools = fromRoot(project.compilation, 'packages/agent-tools');
+  const agentTools = folderOf(project, 'agent-tools');
+  const foreign: Scanned['foreign'] = [];
   // It grows as the scan follows relative imports, so a wrapper outside the named paths hides nothing.
   const reached = new Set(namedFiles(project, contract, report));
   for (const file of reached) {
@@ -61,6 +87,8 @@ async function scan(project: Project, contract: SourceFile<ContractSource>, repo
       });
     }
     for (const loaded of module.imports) {
+      const other = toolsLoadedBy(project, file, loaded);
+      if (other && other !== name) foreign.push({ at: positionIn(file, text, loaded.offset), other });
       if (isClient(file, loaded)) {
         report(positionIn(file, text, loaded.offset), {
           message: `The agent of "${name}" loads the client, "${loaded.specifier}".`,
@@ -83,6 +111,7 @@ async function scan(project: Project, contract: SourceFile<ContractSource>, repo
       });
     }
   }
+  return { reached, foreign };
 }
 
 export const clientExposed: Rule = {
@@ -98,10 +127,21 @@ export const clientExposed: Rule = {
   right: { ...AGENT_CODE, 'apps/agent/src/main.ts': lines("import * as tools from '@acme/agent-tools/support';") },
 
   async check(project, report) {
+    const scans = new Map<string, Scanned & { tools: string[] }>();
     for (const contract of project.compilation.contracts) {
       if (!contract.data.agentCode?.length) continue;
       const tools = Object.keys(contract.data.allow);
-      await scan(project, contract, (at, complaint) => report(at, { tools, ...complaint }));
+      const scanned = await scan(project, contract, (at, complaint) => report(at, { tools, ...complaint }));
+      scans.set(contract.data.contract, { ...scanned, tools });
+    }
+    for (const [name, { foreign, tools }] of scans) {
+      for (const { at, other } of foreign.filter((each) => !scans.get(each.other)?.reached.has(each.at.file))) {
+        report(at, {
+          tools,
+          message: `The agent of "${name}" loads the tools of the contract "${other}".`,
+          fix: `Load those of "${name}". If this file serves both agents, name it under "agentCode" in both contracts.`,
+        });
+      }
     }
   },
 };

@@ -9,8 +9,9 @@ import { positionIn } from '../scan/source.ts';
 const PROMPTS = { [SAMPLE.contract]: lines('prompts: [prompts/support.md]') };
 const VERB_FIRST =
   /^(get|list|read|fetch|find|search|create|add|update|edit|delete|remove|close|merge|send|cancel|approve|reject|assign|submit|publish|reopen)_/;
-const FIELD_LAST = /_(at|by|id|ids|only|time|date|count|url|type|name|mode|status|size|limit|key|token|query)$/;
-/** Names that the fronts and the envelope bring with them. */
+const FIELD_LAST =
+  /(?<!_by)_(reason|results|at|by|id|ids|only|time|date|count|url|type|name|mode|status|size|limit|key|token|query)$/;
+/** Names that the fronts, the envelope and the providers' messages bring with them. */
 const BUILT_IN = [
   'search_tools',
   'describe_tool',
@@ -20,6 +21,13 @@ const BUILT_IN = [
   'continue_from',
   'retry_after_seconds',
   'approval_id',
+  'function_call',
+  'tool_call_id',
+  'tool_calls',
+  'tool_choice',
+  'tool_result',
+  'tool_use',
+  'tool_use_id',
 ];
 
 /** The inputs, fields and values of a contract's tools, which a prompt may well name. */
@@ -36,12 +44,10 @@ function vocabularyOf({ compilation, schemas }: Project, contract: string): Set<
 }
 
 // A deleted tool leaves no trace, so its name is known only by its look and by the sentence around it.
-function looksLikeTool({ name, called, fenced }: Mention, allowed: string[]): boolean {
+function looksLikeTool({ name, called, data, fenced, list }: Mention, allowed: string[]): boolean {
   if (fenced || !name.includes('_')) return false;
-  const near = closest(name, allowed);
-  return (
-    called || (VERB_FIRST.test(name) && !FIELD_LAST.test(name)) || (near?.[0] === name[0] && !FIELD_LAST.test(name))
-  );
+  if (called || list?.some((each) => allowed.includes(each))) return true;
+  return !data && !FIELD_LAST.test(name) && (VERB_FIRST.test(name) || closest(name, allowed)?.[0] === name[0]);
 }
 
 function judge(
@@ -74,7 +80,11 @@ function judge(
   const fix = `Name a tool of "${contract.contract}", or allow this one there.`;
   if (spec) return { tools: allowed, message: `"${name}" is not in the contract "${contract.contract}".`, fix };
   if (isWord(name) || !looksLikeTool(mention, allowed)) return undefined;
-  return { tools: allowed, message: `There is no tool "${name}".${didYouMean(name, allowed)}`, fix };
+  return {
+    tools: allowed,
+    message: `There is no tool "${name}".${didYouMean(name, allowed)}`,
+    fix: `${fix} If it is not a tool, say what it is, as in "the ${name} label".`,
+  };
 }
 
 export const unknownName: Rule = {
@@ -84,7 +94,8 @@ export const unknownName: Rule = {
   reason:
     'A model that is told to call a tool that it does not have will guess. The scan finds the tools of other ' +
     'contracts, former names ("renamedFrom"), tools past their sunset, and unknown snake_case words that start with ' +
-    'a common verb, are close to a real name, or follow "call". Inputs, fields and values of the tools are left alone.',
+    'a common verb, are close to a real name, follow "call" or are listed beside real tools. Inputs, fields and ' +
+    'values of the tools are left alone, and so is a word that the prompt calls a label, a field or the like.',
   fix: 'Correct the prompt, or allow the tool.',
   wrong: { ...PROMPTS, 'contracts/prompts/support.md': lines('Call `get_ticket`, then `close_ticket`.') },
   right: { ...PROMPTS, 'contracts/prompts/support.md': lines('Call `get_ticket`, then `add_reply`.') },

@@ -1,5 +1,5 @@
 import type { Node } from 'oxc-parser';
-import { type Module, nameOf, textOf } from './module.ts';
+import { isCast, type Module, nameOf, property, resolved, textOf } from './module.ts';
 
 /** A tool that source code hands to a framework by itself. */
 export interface Registration {
@@ -32,38 +32,29 @@ function exportOf(node: Node | null | undefined, framework: Framework, { imports
 const loads = (framework: Framework, { imports }: Module): boolean =>
   imports.some((each) => PACKAGES[framework].test(each.specifier));
 
-/** What a constant of this file holds; any other expression is itself. */
-function resolved(node: Node | null | undefined, { nodes }: Module): Node | null | undefined {
-  if (node?.type !== 'Identifier') return node;
-  for (const each of nodes.keys())
-    if (each.type === 'VariableDeclarator' && nameOf(each.id) === node.name) return each.init;
-  return undefined;
-}
-
-function property(object: Node | null | undefined, key: string): Node | undefined {
-  if (object?.type !== 'ObjectExpression') return undefined;
-  return object.properties.flatMap((each) =>
-    each.type === 'Property' && nameOf(each.key) === key ? [each.value] : [],
-  )[0];
-}
+const textIn = (node: Node | null | undefined, { nodes }: Module): string | undefined => textOf(resolved(node, nodes));
 
 const stated = (options: Node | undefined, module: Module): string | undefined =>
-  textOf(resolved(property(resolved(options, module), 'name'), module));
+  textIn(property(resolved(options, module.nodes), 'name'), module);
 
 const mcp: Finder = (node, module) => {
   if (node.type !== 'CallExpression' || node.callee.type !== 'MemberExpression') return [];
   const method = nameOf(node.callee.property);
   const [first] = node.arguments;
-  if (method === 'registerTool') return [textOf(resolved(first, module))];
-  if (!loads('MCP', module)) return [];
+  // A file that is handed its server imports nothing, and is known by the shape of the call.
+  const isServer = loads('MCP', module);
+  const fits = isServer || node.arguments.length > 2 || /Function/.test(node.arguments.at(-1)?.type ?? '');
+  if (fits && method === 'registerTool') return [textIn(first, module)];
   if (
+    fits &&
     method === 'tool' &&
     first?.type !== 'ObjectExpression' &&
     node.arguments.length > 1 &&
     !exportOf(node.callee, 'LangChain', module)
   ) {
-    return [textOf(resolved(first, module))];
+    return [textIn(first, module)];
   }
+  if (!isServer) return [];
   if (method === 'addTool') return [stated(first, module)];
   if (method !== 'setRequestHandler' || !/^(ListToolsRequestSchema|tools\/list)$/.test(nameOf(first) ?? '')) return [];
   const listed = [...module.nodes.keys()].filter((each) => property(each, 'name') && property(each, 'inputSchema'));
@@ -80,14 +71,15 @@ const langChain: Finder = (node, module) => {
     /^(Structured)?Tool$/.test(named(node.superClass))
   ) {
     const field = node.body.body.find((each) => each.type === 'PropertyDefinition' && nameOf(each.key) === 'name');
-    return [field?.type === 'PropertyDefinition' ? textOf(resolved(field.value, module)) : undefined];
+    return [field?.type === 'PropertyDefinition' ? textIn(field.value, module) : undefined];
   }
   return [];
 };
 
 // An AI SDK tool has no name of its own: it takes the key that it is listed under.
 const aiSdk: Finder = (node, module) => {
-  const parent = module.nodes.get(node);
+  const around = module.nodes.get(node);
+  const parent = isCast(around) ? module.nodes.get(around) : around;
   const made =
     node.type === 'CallExpression' && /^(tool|dynamicTool)$/.test(exportOf(node.callee, 'the AI SDK', module) ?? '');
   const plain =
@@ -95,7 +87,9 @@ const aiSdk: Finder = (node, module) => {
     property(node, 'execute') &&
     (property(node, 'inputSchema') ?? property(node, 'parameters'));
   if (!made && !(plain && loads('the AI SDK', module))) return [];
-  if (parent?.type === 'Property') return [parent.computed ? textOf(resolved(parent.key, module)) : nameOf(parent.key)];
+  if (parent?.type === 'Property') return [parent.computed ? textIn(parent.key, module) : nameOf(parent.key)];
+  if (parent?.type === 'AssignmentExpression' && parent.left.type === 'MemberExpression')
+    return [parent.left.computed ? textIn(parent.left.property, module) : nameOf(parent.left.property)];
   const variable = parent?.type === 'VariableDeclarator' ? nameOf(parent.id) : undefined;
   if (!variable) return [undefined];
   const keys = [...module.nodes.keys()].flatMap((each) =>
