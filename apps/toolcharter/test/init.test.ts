@@ -38,8 +38,18 @@ describe('in an empty folder', () => {
 
   test('a dry run shows the plan and writes nothing', async () => {
     const { init, all } = repository();
-    expect((await init('--dry-run')).stdout).toContain('create  .github/workflows/gate.yml');
+    expect((await init('--dry-run', '--install')).stdout).toContain('create  .github/workflows/gate.yml');
     expect(all()).toEqual({});
+  });
+
+  test('when the install fails, the files stay and the message says so', async () => {
+    const { cwd, json } = repository();
+    const argv = ['init', '--scope', '@acme', '--toolchain', '0.1.0', '--install'];
+    expect(await toolcharter(argv, { cwd, env: { PATH: cwd } })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('The files are written, but "pnpm install" failed'),
+    });
+    expect(json('contracts/package.json').name).toBe('@acme/contracts');
   });
 
   test('the repository gets its own copy of the toolchain', async () => {
@@ -127,6 +137,7 @@ describe('in a monorepo', () => {
 
   test.each([
     [{ 'turbo.json': '{ "pipeline": {} }' }, 'Turbo 1'],
+    [{ 'pnpm-workspace.yaml': 'packages: [libs/*]' }, 'Set "private": true'],
     [{ 'package.json': '{ "packageManager": "yarn@4.0.0" }' }, 'pnpm import'],
     [{ '.changeset/config.json': '{ "fixed": [["@acme/sdk", "other"]] }' }, 'in one "fixed" group'],
     [{ 'packages/sdk/package.json': '{ "name": "@acme/sdk" }' }, 'toolcharter generate sdk'],

@@ -9,8 +9,9 @@ afterAll(() => fs.rmSync(folder, { recursive: true, force: true }));
 
 const repository = shell(REPOSITORY);
 const members = JSON.parse(await repository.run('pnpm list --recursive --depth -1 --json'));
-// The root is private, and is still packed as the one tarball.
-const published = members.filter((member) => !member.private || member.path === REPOSITORY);
+// The root is private, and is still packed as the one tarball. The examples are private, and stand for a team's packages.
+const [examples] = JSON.parse(repository.read('.changeset/config.json')).fixed;
+const published = members.filter((each) => !each.private || each.path === REPOSITORY || examples.includes(each.name));
 
 /** attw cannot follow a pattern, so these name what the patterns give. */
 const ENTRY_POINTS = {

@@ -18,20 +18,28 @@ test('the tutorial works as it is written', async () => {
     npm_config_prefix: path.join(folder, 'global'),
     TARBALL: await packed(folder),
     GITEA_URL: gitea.url,
-    GITEA_TOKEN: gitea.token,
+    GITEA_AUTHORIZATION_HEADER_TOKEN: gitea.token,
     TOOLCHARTER_HOME: path.join(folder, 'home'),
   });
-  const [start, calls, host, tighten, ...throughGate] = blocks('sh');
+  const [start, calls, host, build, tighten, ...throughGate] = blocks('sh');
 
   await run('git init -q -b main');
   await run(start);
-  expect(start.replaceAll('\\\n', '').trim().split('\n')).toHaveLength(5);
+  expect(
+    start
+      .replaceAll('\\\n', '')
+      .trim()
+      .split(/\n|&&|;/),
+  ).toHaveLength(5);
+  // What both workflows begin with.
+  await run('git ls-files --error-unmatch pnpm-lock.yaml && pnpm install --frozen-lockfile');
   expect(read('contracts/reviewer.contract.yaml')).toContain(blocks('yaml')[0]);
 
   expect((await attempt(calls.replace(' --yes', ''))).code).toBe(9);
   await run(calls);
   expect((await gitea.get('/repos/tester/demo/issues/1/comments')).map(({ body }) => body)).toEqual(['Looks good.']);
   expect(await run(host)).toContain('reviewer');
+  expect(await run(build)).toMatch(/3 successful, 3 total/);
 
   await run(tighten);
   expect((await attempt('toolcharter gate --base main')).code).toBe(1);

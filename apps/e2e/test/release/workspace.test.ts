@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { copyOfRepository, REPOSITORY, temporaryFolder } from './shell.ts';
 
-const TURBO = path.join(REPOSITORY, 'node_modules/.bin/turbo');
+const BIN = path.join(REPOSITORY, 'node_modules/.bin');
+const TURBO = path.join(BIN, 'turbo');
 const GENERATED = ['@example/agent-tools', '@example/cli', '@example/sdk'];
 
 const folder = temporaryFolder();
@@ -48,17 +49,30 @@ test('the root package is the command, with the same version and dependencies', 
   expect(copy.read('package.json')).not.toContain('workspace:');
 });
 
-test('every published package is in the fixed group of its scope', () => {
-  const homes = ['packages', 'apps'].flatMap((top) =>
-    fs.readdirSync(path.join(folder, top)).map((name) => `${top}/${name}`),
-  );
-  const names = ['contracts', ...homes]
-    .map(manifest)
-    .filter((each) => !each.private)
-    .map(({ name }) => name)
-    .sort();
+const HOMES = [
+  'contracts',
+  ...['packages', 'apps'].flatMap((top) => fs.readdirSync(path.join(REPOSITORY, top)).map((name) => `${top}/${name}`)),
+];
+
+test("a release publishes the toolchain's fixed group and nothing else", () => {
+  const published = HOMES.map(manifest).filter((each) => !each.private);
   const { fixed } = JSON.parse(copy.read('.changeset/config.json'));
-  expect(fixed.map((group) => group.toSorted())).toEqual(
-    ['@example/', '@toolcharter/'].map((scope) => names.filter((name) => name.startsWith(scope))),
-  );
+  expect(published.map(({ name }) => name).sort()).toEqual(fixed[1]);
+  expect(fixed[1].filter((name) => !name.startsWith('@toolcharter/'))).toEqual([]);
+});
+
+test.each([
+  ['@example/sdk', 0],
+  ['@toolcharter/runtime', 1],
+])('a changeset for %s raises its whole group and no other package', async (name, group) => {
+  onTestFinished(() => copy.run('git reset -q --hard && git clean -qfd'));
+  await copy.run('rm -f .changeset/*.md');
+  copy.write('.changeset/a.md', `---\n"${name}": minor\n---\n\nA change.\n`);
+  const earlier = HOMES.map(manifest);
+  await copy.run(manifest('.').scripts['changeset:version'], { PATH: `${BIN}${path.delimiter}${process.env.PATH}` });
+  const raised = HOMES.map(manifest).filter(({ version }, index) => version !== earlier[index].version);
+  const { fixed } = JSON.parse(copy.read('.changeset/config.json'));
+  expect(raised.map((each) => each.name).sort()).toEqual(fixed[group].toSorted());
+  expect(new Set(raised.map(({ version }) => version)).size).toBe(1);
+  expect(manifest('.').version).toBe(manifest('apps/toolcharter').version);
 });

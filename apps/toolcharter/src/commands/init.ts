@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
-import { type Command, CommandError, type Host } from '../command.ts';
+import { type Args, type Command, CommandError, type Host } from '../command.ts';
 import { chooseFolders, planPackages } from '../init/packages.ts';
 import { apply, type Plan, readObject } from '../init/plan.ts';
 import { planEditor, planIgnores, planOwners, planWorkflows } from '../init/surroundings.ts';
@@ -19,15 +19,30 @@ function mainBranch(plan: Plan, host: Host): string {
   return branches.includes('master') && !branches.includes('main') ? 'master' : 'main';
 }
 
-function report({ writes, kept, notes }: Plan, team: Team, dryRun: boolean): string {
+// An existing lockfile lacks the new packages, and in CI pnpm would refuse to add them.
+function install({ cwd, env, stderr }: Host): void {
+  stderr.write('Running "pnpm install".\n');
+  const { status, output } = spawnSync('pnpm install --no-frozen-lockfile', {
+    cwd,
+    env,
+    shell: true,
+    encoding: 'utf8',
+  });
+  if (status === 0) return;
+  throw new CommandError(
+    `${output.join('').trim()}\nThe files are written, but "pnpm install" failed. If pnpm is missing, run "npm install -g pnpm@10".`,
+  );
+}
+
+function report({ writes, kept, notes }: Plan, team: Team, switches: Args['switches']): string {
   const files = [
     ...[...writes].map(([file, { existed }]) => `  ${existed ? 'add to' : 'create'}  ${file}\n`),
     ...kept.map((file) => `  keep    ${file}\n`),
   ];
   const next = `Next:
   toolcharter import FILE_OR_URL --service NAME --contract NAME --allow reads${dirFlag(team)}
-  pnpm install && pnpm build\n`;
-  const ending = dryRun
+${switches.has('install') ? '' : '  pnpm install\n'}  pnpm build\n`;
+  const ending = switches.has('dry-run')
     ? 'This was a dry run, so nothing was written.\n'
     : writes.size > 0
       ? next
@@ -44,6 +59,7 @@ export default {
       value: 'SPEC',
       help: 'Depend on this version or tarball address, in place of a copy in .toolcharter/',
     },
+    install: { help: 'Then run "pnpm install", which writes the lockfile that the workflows need' },
     'dry-run': { help: 'Show the plan and write nothing' },
   },
   async run({ dir, flags: { scope: given = '', owner, toolchain }, switches }, host) {
@@ -69,7 +85,8 @@ export default {
 
     const dryRun = switches.has('dry-run');
     if (!dryRun) apply(plan);
-    host.stdout.write(report(plan, team, dryRun));
+    if (!dryRun && switches.has('install')) install(host);
+    host.stdout.write(report(plan, team, switches));
     return 0;
   },
 } satisfies Command;

@@ -71,7 +71,6 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-          registry-url: https://registry.npmjs.org
           package-manager-cache: false
       - run: pnpm install --frozen-lockfile
       - name: Open the version pull request, or publish
@@ -81,6 +80,6 @@ jobs:
           publish: pnpm run changeset:publish
         env:
           GITHUB_TOKEN: ${expression('secrets.GITHUB_TOKEN')}
-          NODE_AUTH_TOKEN: ${expression('secrets.NPM_TOKEN')}
+          NPM_TOKEN: ${expression('secrets.NPM_TOKEN')}
 `;
 }

@@ -123,6 +123,12 @@ export function planChangesets(plan: Plan, team: Team): void {
     access: 'restricted',
     baseBranch: team.branch,
   };
+  const isMonorepo = exists(plan, 'pnpm-workspace.yaml') || 'workspaces' in readObject(plan, 'package.json');
+  if (isMonorepo && !exists(plan, file)) {
+    plan.notes.push(
+      'The release workflow publishes every package of the workspace. Set "private": true in each that it must not publish.',
+    );
+  }
   extendJson(plan, file, empty, (json) => {
     const names = packageNames(team);
     const grouped = [json.get('fixed'), json.get('linked')].flat(2);
