@@ -14,6 +14,7 @@ export {
   logout,
 } from './auth/commands.ts';
 export type * from './auth/types.ts';
+export { batched } from './batches.ts';
 export { pinnedRoutes } from './bindings/bounds.ts';
 export type { Adapter, AdapterContext, AdapterRequest, ToolTypes } from './bindings/types.ts';
 export {

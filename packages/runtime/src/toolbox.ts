@@ -1,5 +1,7 @@
 import { fileAudit } from './audit/file.ts';
+import type { AuditSink } from './audit/types.ts';
 import { createAuthenticator } from './auth/authenticator.ts';
+import { batched } from './batches.ts';
 import type { Catalog } from './catalog.ts';
 import { createTransport } from './http/transport.ts';
 import type { Pipeline } from './pipeline/call.ts';
@@ -12,8 +14,12 @@ function localToolbox(catalog: Catalog, options: ToolboxOptions): Toolbox {
   const { now = Date.now, debug: log } = options;
   const settings = createSettings(options);
   const transport = options.transport ?? createTransport(options.env);
-  const audit = options.audit ?? fileAudit(settings.home);
   const debug = log && ((line: string): void => log(auth.redact(line)));
+  const ownAudit = options.audit ? undefined : fileAudit(settings.home);
+  // Calls that end together share one append to our own log, and wait for it. They never wait for a host's sink.
+  const record: AuditSink['record'] = ownAudit
+    ? batched(ownAudit.recordAll)
+    : (entry) => void options.audit?.record(entry)?.catch((error) => debug?.(`audit: ${error}`));
   const auth = createAuthenticator({ options, settings, transport, now, debug });
   // A sink or a transport that was handed in may serve other toolboxes, so its owner closes it.
   const closers: (() => void | Promise<void>)[] = [];
@@ -27,7 +33,7 @@ function localToolbox(catalog: Catalog, options: ToolboxOptions): Toolbox {
     debug,
     limiter: createLimiter(options),
     onClose: (close) => closers.push(close),
-    run: (tool, input, callOptions) => runCall(pipeline, audit, tool, input, callOptions),
+    run: (tool, input, callOptions) => runCall(pipeline, record, tool, input, callOptions),
   };
   return {
     catalog,
@@ -35,10 +41,7 @@ function localToolbox(catalog: Catalog, options: ToolboxOptions): Toolbox {
     dryRun: async (tool, input, callOptions = {}) =>
       (await import('./pipeline/dry-run.ts')).dryRun(pipeline, tool, input, callOptions),
     async close() {
-      const owned = [
-        () => (options.audit ? undefined : audit.close?.()),
-        () => (options.transport ? undefined : transport.close()),
-      ];
+      const owned = [() => ownAudit?.close?.(), () => (options.transport ? undefined : transport.close())];
       await Promise.allSettled([...closers.splice(0), ...owned].map(async (close) => close()));
     },
   };

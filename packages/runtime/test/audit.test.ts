@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { trace } from '@opentelemetry/api';
 import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from '@opentelemetry/sdk-trace-base';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { fileAudit, readAudit, summarize } from '../src/index.ts';
 import { catalog, folder, route, service, tool, toolbox } from './auth/rig.ts';
 
@@ -29,6 +29,15 @@ test('every ending is on disk, for its owner alone, as soon as the call returns'
   for (const name of ['get', 'put', 'no\nsuch']) await box.call(name);
   expect((await entriesIn(home)).map(({ outcome }) => outcome)).toEqual(['OK', 'NOT_CONFIRMED', 'UNKNOWN_TOOL']);
   expect([home, `${home}/audit.jsonl`].map((each) => fs.statSync(each).mode & 0o777)).toEqual([0o700, 0o600]);
+});
+
+test("calls that end together are each on disk as they return, under a host's fake timers too", async () => {
+  const home = folder();
+  const box = toolbox(catalog({ baseUrl: (await service()).url, tools: [] }), { home });
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const logged = (name) => box.call(name).then(() => fs.readFileSync(`${home}/audit.jsonl`, 'utf8').includes(name));
+  expect(await Promise.all(['first', 'second', 'third'].map(logged))).toEqual([true, true, true]);
 });
 
 test('a log that cannot be written does not fail a write', async () => {

@@ -1,9 +1,9 @@
+import { batched } from '@toolcharter/runtime';
 import type { FastifyRequest } from 'fastify';
 import type { Context } from '../context.ts';
 import type { Agent, Principal } from '../identity/principal.ts';
 import { createVerifier, unauthorised } from '../identity/verifier.ts';
 import { Refusal } from '../refusal.ts';
-import { batched } from '../state/batches.ts';
 import type { Standing, State } from '../state/types.ts';
 
 declare module 'fastify' {

@@ -1,8 +1,15 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
-import { type AuditEntry, auditFiles, fileAudit, fileLedger, fileStore, stringifyJson } from '@toolcharter/runtime';
+import {
+  type AuditEntry,
+  auditFiles,
+  batched,
+  fileAudit,
+  fileLedger,
+  fileStore,
+  stringifyJson,
+} from '@toolcharter/runtime';
 import { SettingError } from '../options.ts';
-import { batched } from './batches.ts';
 import { memoryCounters } from './counters.ts';
 import { recordsBackwards } from './lines.ts';
 import type { Approval, Revocation, State } from './types.ts';

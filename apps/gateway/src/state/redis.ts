@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import path from 'node:path';
-import { type AuditEntry, digestOf, type Ledger, type LedgerEntry, stringifyJson } from '@toolcharter/runtime';
-import { batched } from './batches.ts';
+import { type AuditEntry, batched, digestOf, type Ledger, type LedgerEntry, stringifyJson } from '@toolcharter/runtime';
 import { MINUTE_MS, memoryCounters } from './counters.ts';
 import { openOutbox } from './outbox.ts';
 import { type Link, openLink } from './redis-link.ts';

@@ -1,3 +1,6 @@
+import type { HttpBinding } from '../manifest.ts';
+import { keepInPath } from './styles.ts';
+
 // Routers leave their marks on a name: `{+a}`, `{a+}`, `{*a}`, `{a*}`, `{a?}` and `{a:[0-9]+}`.
 const MARKED = /\{(?:[+*]{1,2}([\w.-]+)|([\w.-]+)(?:[+*?]|:[^{}]*[+*\]][^{}]*))\}/g;
 
@@ -11,4 +14,27 @@ export function splitPathKey(key: string): [template: string, query: string] {
     .replace(/\{[?&][^{}]*\}|#.*/gs, '')
     .split(/\?(.*)/s);
   return [template, query];
+}
+
+/** A path key that is ready to fill. */
+export interface PathKey {
+  /** Encoded text, each but the last with the placeholder that follows it. */
+  pieces: { literal: string; name?: string }[];
+  /** The query that the key itself holds. */
+  fixed: string;
+}
+
+const parsed = new WeakMap<HttpBinding, PathKey>();
+
+/** A binding's path key, which is parsed once. */
+export function pathKeyOf(binding: HttpBinding): PathKey {
+  let key = parsed.get(binding);
+  if (!key) {
+    const [template, fixed] = splitPathKey(binding.path);
+    const parts = template.split(/\{([^{}]+)\}/);
+    const pieces = parts.flatMap((part, at) => (at % 2 ? [] : { literal: keepInPath(part), name: parts[at + 1] }));
+    key = { pieces, fixed };
+    parsed.set(binding, key);
+  }
+  return key;
 }

@@ -6,7 +6,7 @@ import type { HttpBinding, Json, JsonObject, Parameter, Place, Schema, Service, 
 import { KEY_INPUT } from '../names.ts';
 import { partsOf } from '../schema-parts.ts';
 import { encodeBody } from './body.ts';
-import { splitPathKey } from './path-key.ts';
+import { type PathKey, pathKeyOf } from './path-key.ts';
 import {
   contentText,
   cookiePairs,
@@ -122,16 +122,17 @@ function addressOf(binding: HttpBinding, service: Service, base: URL): URL {
   return moved && hasHost ? base : new URL(binding.server, `${bare(base.href)}/`);
 }
 
-function expandPath(template: string, binding: HttpBinding, slots: Map<string, Filled>): string {
-  let last: Slot | undefined;
-  const path = template.replace(/\{([^{}]+)\}|[^{]+|\{/g, (literal, name: string | undefined) => {
-    if (name === undefined) return keepInPath(literal);
-    const slot = slots.get(name) ?? refuse({ name }, 'is required, because it is part of the path');
-    const text = pathText(name, slot.value, serializationOf(binding, 'path', name));
-    if (text === '' || /^\.{0,2}$/.test(plainText(slot.value))) refuse(slot, 'must not be empty, "." or ".."');
-    last = slot;
-    return text;
-  });
+function expandPath(pieces: PathKey['pieces'], binding: HttpBinding, slots: Map<string, Filled>): string {
+  let last: Filled | undefined;
+  let path = '';
+  for (const { literal, name } of pieces) {
+    path += literal;
+    if (name === undefined) break;
+    last = slots.get(name) ?? refuse({ name }, 'is required, because it is part of the path');
+    const text = pathText(name, last.value, serializationOf(binding, 'path', name));
+    if (text === '' || /^\.{0,2}$/.test(plainText(last.value))) refuse(last, 'must not be empty, "." or ".."');
+    path += text;
+  }
   if (last && /\/(\.|%2e){1,2}(\/|$)/i.test(path)) refuse(last, 'must not make a path segment "." or ".."');
   return path.startsWith('/') || path === '' ? path : `/${path}`;
 }
@@ -158,7 +159,7 @@ export function buildRequest(binding: HttpBinding, parts: RequestParts): WireReq
   const base = addressOf(binding, parts.service, parts.session.settings.baseUrl(parts.service));
   const request = blankRequest(binding.method, base.origin, '');
   if (binding.accept) request.headers.accept = binding.accept;
-  const [template, fixed] = splitPathKey(binding.path);
+  const { pieces, fixed } = pathKeyOf(binding);
   // In `/x?search={term}` the query parameter `term` travels under the name that the key gives it.
   const isRenamed = (name: string): boolean => fixed.includes(`{${name}}`) && !`&${fixed}`.includes(`&${name}=`);
   const inPath = new Map<string, Filled>();
@@ -189,7 +190,7 @@ export function buildRequest(binding: HttpBinding, parts: RequestParts): WireReq
   const query = [base.search.slice(1), ...(fixed ? fixedPairs(fixed, inPath, sent) : []), ...sent]
     .filter(Boolean)
     .join('&');
-  const path = `${base.pathname.replace(/\/+$/, '')}${expandPath(template, binding, inPath)}` || '/';
+  const path = `${base.pathname.replace(/\/+$/, '')}${expandPath(pieces, binding, inPath)}` || '/';
   request.target = query ? `${path}?${query}` : path;
   return request;
 }

@@ -40,9 +40,14 @@ export function copy(value: unknown, path: string[]): Json {
   return Object.fromEntries(given.map(([key, member]) => [key, copy(member, [...path, key])]));
 }
 
+function holdsLongDigits(value: Json): boolean {
+  if (typeof value === 'string') return /^-?\d{16,20}$/.test(value);
+  return typeof value === 'object' && value !== null && Object.values(value).some(holdsLongDigits);
+}
+
 // Most JSON parsers round long integers, so a model can pass one exactly only as text.
 function withLongIntegers(value: Json, schemas: Schema[], source: SchemaSource): Json {
-  if (typeof value === 'string' ? !/^-?\d{16,20}$/.test(value) : typeof value !== 'object') return value;
+  if (!holdsLongDigits(value)) return value;
   const parts = schemas.flatMap((schema) => partsOf(schema, source, true));
   if (Array.isArray(value)) {
     const at = (index: number): Schema[] => parts.flatMap((part) => part.prefixItems?.[index] ?? part.items ?? []);

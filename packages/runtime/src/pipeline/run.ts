@@ -1,6 +1,6 @@
 // The order is the guarantee, so there is no middleware: resolve, validate, then `read` or `write`, then audit.
 import { startSpan } from '../audit/span.ts';
-import type { AuditEntry, AuditSink } from '../audit/types.ts';
+import type { AuditSink } from '../audit/types.ts';
 import type { Envelope, Meta } from '../envelope.ts';
 import type { InnerOptions, Pipeline } from './call.ts';
 import { auditEntryOf, failureOf, type Progress } from './ending.ts';
@@ -21,20 +21,10 @@ function metaOf({ tool, call }: Progress, given: Meta): Meta {
   return meta;
 }
 
-function record(pipeline: Pipeline, audit: AuditSink, entry: AuditEntry, endSpan: ReturnType<typeof startSpan>): void {
-  const note = (error: unknown): void => pipeline.debug?.(`audit: ${error}`);
-  try {
-    audit.record(entry)?.catch(note);
-    endSpan?.(entry);
-  } catch (error) {
-    note(error);
-  }
-}
-
 /** One call, from its name to its envelope. It never rejects. */
 export async function runCall(
   pipeline: Pipeline,
-  audit: AuditSink,
+  record: AuditSink['record'],
   name: string,
   input: unknown,
   options: InnerOptions,
@@ -54,6 +44,13 @@ export async function runCall(
     envelope = failureOf(pipeline, error, progress.call);
   }
   envelope.meta = metaOf(progress, envelope.meta);
-  record(pipeline, audit, auditEntryOf(pipeline, progress, envelope), endSpan);
+  const entry = auditEntryOf(pipeline, progress, envelope);
+  try {
+    const recorded = record(entry);
+    endSpan?.(entry);
+    await recorded;
+  } catch (error) {
+    pipeline.debug?.(`audit: ${error}`);
+  }
   return envelope;
 }

@@ -1,4 +1,7 @@
-import { setImmediate as endOfTurn } from 'node:timers/promises';
+import { builtin } from './builtin.ts';
+
+// Taken now, so that the fake timers of a host's tests cannot hold a call back.
+const { setImmediate } = builtin('node:timers');
 
 /** Gathers the items of one turn of the event loop, and hands them to `work` together. */
 export function batched<Item, Result>(
@@ -8,7 +11,7 @@ export function batched<Item, Result>(
   return (item) => {
     if (!open) {
       const items: Item[] = [];
-      const done = endOfTurn().then(() => {
+      const done = new Promise((resolve) => setImmediate(resolve)).then(() => {
         open = undefined;
         return work(items);
       });
