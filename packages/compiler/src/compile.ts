@@ -54,11 +54,14 @@ function manifestOf(contracts: Contract[], { services, schemas: source }: Named)
   };
 }
 
-/** Compiles a contracts folder into a manifest. A user's mistakes come back as findings, all in one run. */
-export function compile(dir: string, files: Files): Compilation {
+/**
+ * Compiles a contracts folder into a manifest. A user's mistakes come back as findings, all in one run.
+ * Given a compilation of another version of the folder, it does not parse again the Tool Specs that are the same there.
+ */
+export function compile(dir: string, files: Files, other?: Compilation): Compilation {
   const folder = posix.normalize(dir.replaceAll('\\', '/')).replace(/(?<=.)\/$/, '');
   const report = new Report();
-  const loaded = load(folder, files, report);
+  const loaded = load(folder, files, report, new Map(other?.tools.map(({ text, data }) => [text, data])));
   const { contracts, services, tools, broken } = loaded;
   const named: Named = {
     services: new Map(services.map((source) => [source.data.service, compileService(source, folder, files, report)])),

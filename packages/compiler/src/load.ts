@@ -16,8 +16,8 @@ const CONTRACT = /^([^/]+)\.contract\.ya?ml$/;
 const SERVICE = /^([^/]+)\/service\.ya?ml$/;
 const TOOL = /^([^/]+)\/tools\/([^/]+)\.ya?ml$/;
 
-/** Reads every contract, service file and Tool Spec under a folder. */
-export function load(dir: string, files: Files, report: Report): Loaded {
+/** Reads every contract, service file and Tool Spec under a folder. `sound` has Tool Specs already read, by their text. */
+export function load(dir: string, files: Files, report: Report, sound: Map<string, ToolSource>): Loaded {
   const loaded: Loaded = {
     contracts: [],
     services: [],
@@ -33,7 +33,7 @@ export function load(dir: string, files: Files, report: Report): Loaded {
 
   function read<Data>(file: string, format: Format, name: string): SourceFile<Data> | undefined {
     const document = isInside(file)
-      ? readDocument(file, files, 'source')
+      ? readDocument(file, files, 'source', sound)
       : refuse(
           file,
           `The file is a link that leads outside "${dir}", which a build never reads.`,
@@ -45,7 +45,7 @@ export function load(dir: string, files: Files, report: Report): Loaded {
       broken.push(name);
       return undefined;
     }
-    const findings = formatFindings(document, format);
+    const findings = format === 'tool' && sound.has(document.text) ? [] : formatFindings(document, format);
     for (const finding of findings) report.add(finding);
     const stated = isObject(document.data) ? document.data[format] : undefined;
     const declared = typeof stated === 'string' ? stated : name;

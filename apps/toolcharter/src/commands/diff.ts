@@ -18,7 +18,7 @@ export default {
   async run({ dir, flags }, host) {
     const now = compileFolder(dir, host);
     await requireWhole(now, () => check(now, { today: today(host), errorsOnly: true }), host);
-    const base = baseOf(flags.base as string, now.dir, host);
+    const base = baseOf(flags.base as string, now, host);
     host.stdout.write(FORMATS[flags.format as keyof typeof FORMATS](diff(base, now)));
     return 0;
   },

@@ -13,8 +13,8 @@ export const BASE_FLAG: Flag = {
 };
 
 /** Compiles the base. What did not compile there will show as new, which errs on the safe side. */
-export function compileBase(dir: string, files: Files, host: Host): Compilation {
-  const base = compile(dir, files);
+export function compileBase(dir: string, files: Files, now: Compilation, host: Host): Compilation {
+  const base = compile(dir, files, now);
   const errors = base.findings.filter(({ severity }) => severity === 'error').length;
   if (errors)
     host.stderr.write(`The base has ${counted(errors, 'error')}. A tool that did not compile there shows as new.\n`);
@@ -22,17 +22,18 @@ export function compileBase(dir: string, files: Files, host: Host): Compilation 
 }
 
 /** The base of a diff: a contracts folder, a folder that holds one, or else the merge base with a git ref. */
-export function baseOf(given: string, dir: string, host: Host): Compilation {
+export function baseOf(given: string, now: Compilation, host: Host): Compilation {
+  const { dir } = now;
   const disk = diskFiles(host.cwd);
   const holdsContracts = (folder: string): boolean =>
     disk.list(folder).some((file) => /^[^/]+\.contract\.ya?ml$/.test(path.posix.relative(folder, file)));
   const isFolder = fs.statSync(path.resolve(host.cwd, given), { throwIfNoEntry: false })?.isDirectory();
   if (isFolder) {
     const folder = [dir, path.basename(dir), '.'].map((inner) => path.posix.join(given, inner)).find(holdsContracts);
-    if (folder) return compileBase(folder, disk, host);
+    if (folder) return compileBase(folder, disk, now, host);
   }
   try {
-    return compileBase(dir, filesAt(mergeBase(given, dir, host), dir, host), host);
+    return compileBase(dir, filesAt(mergeBase(given, dir, host), dir, host), now, host);
   } catch (error) {
     if (!(error instanceof CommandError) || !isFolder) throw error;
     throw new CommandError(`There are no contracts in the folder "${given}", and it is not a git ref.`);

@@ -20,7 +20,7 @@ function changesetFolderOf(dir: string, top: string, host: Host): string {
 export function releaseOf(now: Compilation, ref: string, fork: MergeBase, host: Host): Release {
   const { dir, files } = now;
   const baseFiles = filesAt(fork, dir, host);
-  const base = compileBase(dir, baseFiles, host);
+  const base = compileBase(dir, baseFiles, now, host);
   const changes = diff(base, now);
   const changesetFolder = changesetFolderOf(dir, fork.top, host);
   const earlier = new Set(baseFiles.list(changesetFolder));

@@ -67,12 +67,13 @@ function asJson(text: string): unknown {
 
 /**
  * Reads a file as JSON or YAML; `undefined` when it is missing. A `description` is someone else's file, so repeated
- * keys and stray bytes in it are oddities. In a `source` they are refused.
+ * keys and stray bytes in it are oddities. In a `source` they are refused. `parsed` has the data of texts that are known.
  */
 export function readDocument(
   file: string,
   files: Files,
   kind: 'source' | 'description',
+  parsed?: ReadonlyMap<string, unknown>,
 ): Document | Refusal | undefined {
   const limit = kind === 'source' ? LIMITS.sourceBytes : LIMITS.descriptionBytes;
   const raw = (files.size?.(file) ?? 0) > limit ? null : files.read(file);
@@ -96,7 +97,7 @@ export function readDocument(
   };
   const yaml = (): unknown => {
     try {
-      return parseYaml(text, false);
+      return parsed?.get(text) ?? parseYaml(text, false);
     } catch (error) {
       if (!(error instanceof Unreadable && error.message.includes('is a duplicate'))) throw error;
       tolerate(error);
