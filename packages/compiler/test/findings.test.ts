@@ -17,6 +17,7 @@ const MISTAKES = [
   [DESK, 'read, version: 1', 'read, version: 1.0.0', 'invalid-file 7:32', 'major version alone'],
   [DESK, 'effect: read', 'effect: reed', 'invalid-file 7:18', 'Did you mean "read"?'],
   [DESK, 'format: 1', 'format: 2\nnew: true', 'invalid-file 1:1', 'Upgrade'],
+  [DESK, 'format: 1', 'format: "1"', 'invalid-file 1:1', 'Remove the quotes'],
   [DESK, 'format: 1\n', '', 'invalid-file 1:1', 'format: 1'],
   [DESK, 'contract: desk', 'contract: till', 'invalid-file 2:1', 'named for "desk"'],
   [DESK, 'say:', 'pin: {}\nsay:', 'invalid-file 10:1', '"pin" is a duplicate'],

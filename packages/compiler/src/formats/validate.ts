@@ -129,8 +129,11 @@ function mistakeOf(error: ErrorObject): Mistake | undefined {
           : '',
       );
     case 'const':
+      return data === String(params.allowedValue)
+        ? { path, message: `${label} must be ${data}, but YAML reads it as text.`, fix: 'Remove the quotes.' }
+        : must(parentSchema?.patternErrorMessage ?? String(params.allowedValue));
     case 'pattern':
-      return must(parentSchema?.patternErrorMessage ?? String(params.allowedValue));
+      return must(parentSchema?.patternErrorMessage ?? `like ${params.pattern}`);
     case 'minimum':
     case 'maximum':
     case 'exclusiveMinimum':
