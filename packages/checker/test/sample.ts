@@ -125,7 +125,7 @@ function edited(text, edit) {
  * The sample project's files after some rounds of edits. An edit of one of its YAML files is a function that changes
  * the data, or YAML whose keys replace the file's. `null` deletes a file, and any other file is given whole.
  */
-export function sampleFiles(...rounds) {
+function sampleFiles(...rounds) {
   const files = { ...FILES };
   for (const [file, edit] of rounds.flatMap((round) => Object.entries(round))) {
     if (edit === null) delete files[file];

@@ -95,18 +95,3 @@ export function standalone(schema: Schema, source: SchemaSource): Schema {
   const $defs = reachable([schema], source);
   return Object.keys($defs).length ? { ...schema, $defs } : schema;
 }
-
-/** A manifest that holds one contract and only what that contract uses. */
-export function sliceManifest(manifest: Manifest, name: string): Manifest {
-  const catalog = catalogOf(manifest, name);
-  const tools = toolsOf(catalog);
-  return {
-    format: manifest.format,
-    contracts: { [name]: { ...catalog.contract, tools: Object.fromEntries(tools.map((tool) => [tool.name, tool])) } },
-    services: catalog.services,
-    schemas: reachable(
-      tools.flatMap((tool) => [tool.inputSchema, tool.output.schema]),
-      catalog,
-    ),
-  };
-}

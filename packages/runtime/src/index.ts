@@ -24,7 +24,6 @@ export {
   refKey,
   resolveSchema,
   type SchemaSource,
-  sliceManifest,
   standalone,
   subschemas,
   toolsOf,
@@ -44,7 +43,7 @@ export {
   type Success,
 } from './envelope.ts';
 export { exitWhenWritten } from './exit.ts';
-export { Fault, type FaultDetails, isFault, toFault } from './fault.ts';
+export { Fault, type FaultDetails, isFault } from './fault.ts';
 export { startDeadline } from './http/deadline.ts';
 export { isSafeMethod } from './http/exchange.ts';
 export * from './http/media.ts';
@@ -69,7 +68,6 @@ export {
   MARKER_LENGTH,
 } from './names.ts';
 export { itemsOf, listIn, pickFields } from './output/shape.ts';
-export { deprecationOf } from './pipeline/resolve.ts';
 export { isRetryable, REASONS, type Reason, sentenceFor } from './reasons.ts';
 export { ANY_APPROVAL, afterExpiry, GATEWAY_HEADERS, LONGEST_POLL_MS } from './remote/protocol.ts';
 export { type SampleOptions, sampleOf } from './sample.ts';
@@ -79,5 +77,4 @@ export { homeOf } from './settings/settings.ts';
 export { closest, didYouMean } from './suggest.ts';
 export { createToolbox } from './toolbox.ts';
 export type * from './toolbox-types.ts';
-export { describeSchema } from './validate/describe.ts';
 export { validate } from './validate/validate.ts';

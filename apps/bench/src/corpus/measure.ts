@@ -20,7 +20,7 @@ export interface Outcome {
 const METHODS = ['get', 'put', 'post', 'delete', 'options', 'head', 'patch', 'trace'];
 
 /** Each `METHOD /path` of a description, counted without the compiler's reader, so that the reader cannot hide one. */
-export function routesIn(text: string): string[] {
+function routesIn(text: string): string[] {
   const top: JsonObject = JSON.parse(text);
   const step = (value: Json | undefined, key: string): Json | undefined =>
     isObject(value) ? value[decodeURIComponent(key).replaceAll('~1', '/').replaceAll('~0', '~')] : undefined;

@@ -10,7 +10,7 @@ const object = (properties, required = []) => ({ type: 'object', properties, req
 const text = { type: 'string' };
 const park = parameter('park', 'path', text);
 
-export const ODD_WORDS = 'Ends */ export const broken = `a`; /* it\'s "odd" \\ \u2028\n@deprecated no';
+const ODD_WORDS = 'Ends */ export const broken = `a`; /* it\'s "odd" \\ \u2028\n@deprecated no';
 
 const description = {
   openapi: '3.1.0',

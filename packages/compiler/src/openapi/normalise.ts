@@ -20,7 +20,7 @@ const SINGLES = ['not', 'if', 'then', 'else', 'contains', 'propertyNames'] as co
 const LISTS = ['allOf', 'anyOf', 'oneOf', 'prefixItems'] as const;
 
 /** A schema's annotations, and the rest of it. */
-export function splitAnnotations(schema: Schema): [Schema, Schema] {
+function splitAnnotations(schema: Schema): [Schema, Schema] {
   const entries = Object.entries(schema);
   const isAnnotation = ([key]: [string, unknown]): boolean => (ANNOTATIONS as readonly string[]).includes(key);
   return [
