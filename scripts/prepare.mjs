@@ -30,7 +30,8 @@ if (isGlobal === 'true' && process.cwd().includes('git-clone')) {
 const needless = env.npm_config_user_agent?.startsWith('pnpm') || fs.existsSync('apps/toolcharter/dist/main.js');
 if (env.npm_lifecycle_event === 'prepack' || !needless) {
   if (!fs.existsSync('apps/toolcharter/node_modules')) {
-    run(`npx -y ${packageManager} install --frozen-lockfile --filter @toolcharter/cli...`);
+    // An outer `npx` hands down its -p and -c, so both are given.
+    run(`npx -y -p ${packageManager} -c "pnpm install --frozen-lockfile --filter @toolcharter/cli..."`);
   }
   run('node apps/toolcharter/scripts/bundle.mjs');
 }

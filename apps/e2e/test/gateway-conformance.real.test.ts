@@ -27,7 +27,8 @@ const SAMPLES = {
 let node22 = '';
 let suite = '';
 beforeAll(() => {
-  node22 = execFileSync('npx', ['-y', 'node@22.23.3', '-p', 'process.execPath'], {
+  // An outer `npx` hands down its -p and -c, so both are given.
+  node22 = execFileSync('npx', ['-y', '-p', 'node@22.23.3', '-c', 'node -p process.execPath'], {
     cwd: os.tmpdir(),
     encoding: 'utf8',
   }).trim();
