@@ -67,22 +67,37 @@ export function typeName(schema: Schema, source: SchemaSource, depth = 0): strin
   return names.join('|') || 'any';
 }
 
-function flagHelp({ flag, name, schema }: InputFlag, required: boolean, source: SchemaSource): FlagHelp {
+type ValueHelp = Omit<FlagHelp, 'flag' | 'input' | 'required'>;
+
+// A shared schema's fields are the same objects in every command that has them, and a large API repeats them thousands
+// of times. A schema belongs to one catalog.
+function once<Result>(work: (schema: Schema, source: SchemaSource) => Result): typeof work {
+  const known = new WeakMap<Schema, Result>();
+  return (schema, source) => {
+    if (!known.has(schema)) known.set(schema, work(schema, source));
+    return known.get(schema) as Result;
+  };
+}
+
+const fieldType = once(typeName);
+
+const valueHelp = once((schema, source): ValueHelp => {
   const resolved = resolveSchema(schema, source);
   const { choices: own, item } = shapeOf(schema, source);
   const choices = own.length === 0 && item ? shapeOf(item, source).choices : own;
   const parts = [...(resolved.allOf ?? []).map((part) => resolveSchema(part, source)), resolved];
   return {
-    flag: `--${flag}`,
-    input: name,
     type: typeName(schema, source),
-    required,
     description: parts.findLast((part) => part.description)?.description,
     ...Object.fromEntries(parts.flatMap(Object.entries).filter(([key]) => Object.hasOwn(LIMIT_WORDS, key))),
     enum: choices.length > 0 ? choices : undefined,
     serviceDefault: resolved.default,
     deprecated: resolved.deprecated || undefined,
   };
+});
+
+function flagHelp({ flag, name, schema }: InputFlag, required: boolean, source: SchemaSource): FlagHelp {
+  return { flag: `--${flag}`, input: name, required, ...valueHelp(schema, source) };
 }
 
 function flagsOf(tool: Tool, source: SchemaSource): FlagHelp[] {
@@ -155,7 +170,7 @@ export function describeCommand(program: string, tool: Tool, catalog: Catalog): 
     flags,
     output: {
       type: typeName(tool.output.schema, catalog),
-      fields: [...fields].map(([name, schema]) => ({ name, type: typeName(schema, catalog) })),
+      fields: [...fields].map(([name, schema]) => ({ name, type: fieldType(schema, catalog) })),
     },
   };
 }

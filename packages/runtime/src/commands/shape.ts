@@ -38,14 +38,15 @@ export function shapeOf(root: Schema, source: SchemaSource): Shape {
     const implied = choices.flatMap((choice) => TYPES.find((type) => hasType(choice, type)) ?? []);
     if (schema.properties) implied.push('object');
     if (schema.items) implied.push('array');
-    for (const type of [schema.type ?? implied].flat()) stated.add(type);
+    for (const type of typeof schema.type === 'string' ? [schema.type] : (schema.type ?? implied)) stated.add(type);
     for (const [name, field] of Object.entries(schema.properties ?? {})) {
       shape.fields.set(name, either(shape.fields.get(name), field));
     }
     const others = schema.additionalProperties;
     if (others) shape.otherFields = others === true ? (shape.otherFields ?? {}) : others;
     if (schema.items) shape.item = either(shape.item, schema.items);
-    for (const branch of [schema.allOf, schema.anyOf, schema.oneOf].flat()) if (branch) visit(branch, depth + 1);
+    for (const branches of [schema.allOf, schema.anyOf, schema.oneOf])
+      for (const branch of branches ?? []) visit(branch, depth + 1);
   }
 
   visit(root, 0);
