@@ -216,3 +216,13 @@ test("a placeholder in a path key's query that nothing fills is named", () => {
     { severity: 'warning', message: expect.stringContaining('"kind={sort}" is not sent') },
   ]);
 });
+
+test.each(['100%名字.json', '100%25名字.json', '100%%E5%90%8D字.json'])(
+  'the reference %s finds its file',
+  (written) => {
+    const files = { 'contracts/api/100%名字.json': JSON.stringify(fields) };
+    const { tool, findings } = compileOne({ requestBody: body({ $ref: written }) }, { files });
+    expect(findings).toEqual([]);
+    expect(slots(tool.inputs)).toEqual(['a=body.a', 'b=body.b']);
+  },
+);

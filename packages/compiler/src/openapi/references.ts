@@ -1,6 +1,6 @@
 // OpenAPI, "Reference Object" and "Relative References in API Description URIs".
 import { posix } from 'node:path';
-import { unescape as percentDecode } from 'node:querystring';
+import querystring from 'node:querystring';
 import { didYouMean, isObject } from '@toolcharter/runtime';
 import { type Document, type Refusal, readDocument } from '../document/document.ts';
 import { insideOf } from '../files.ts';
@@ -10,6 +10,9 @@ import { CORRECT_OR_DROP, child, type Flaw, flaw, items, members, type Node, tex
 const REMOTE = /^(?:[a-z][a-z\d+.-]*:|\/\/)/i;
 /** Finds, in a file's text, a `$ref` that may lead to another file. */
 export const ANOTHER_FILE = /\$ref["']?\s*:\s*["']?[^#"'\s]/;
+
+// People write `%` bare as often as they escape it. Given such a text whole, `unescape` spoils what is not ASCII.
+const percentDecode = (text: string): string => text.replace(/(?:%[\da-f]{2})+/gi, (run) => querystring.unescape(run));
 
 function visit(node: Node, see: (node: Node) => void): void {
   if (typeof node.value !== 'object' || node.value === null) return;
