@@ -7,7 +7,7 @@ import type {
   SourceFile,
   ToolFile,
 } from '@toolcharter/compiler';
-import { own, type SchemaSource, type Tool } from '@toolcharter/runtime';
+import { own, type SchemaSource, schemasOf, type Tool } from '@toolcharter/runtime';
 
 /** One line of a contract's `allow`, with what it names. */
 export interface Entry {
@@ -57,7 +57,7 @@ export function projectOf(compilation: Compilation, today: string): Project {
     specs,
     entries,
     compiled,
-    schemas: { schema: (key) => own(manifest.schemas, key) },
+    schemas: schemasOf(manifest),
   };
 }
 

@@ -14,6 +14,11 @@ export interface Catalog {
 /** Anything that can follow a `$ref`. */
 export type SchemaSource = Pick<Catalog, 'schema'>;
 
+/** The shared schemas of a whole manifest. */
+export function schemasOf(manifest: Manifest): SchemaSource {
+  return { schema: (key) => own(manifest.schemas, key) };
+}
+
 /** The catalog of one contract of a manifest in memory. */
 export function catalogOf(manifest: Manifest, name: string): Catalog {
   const found = own(manifest.contracts, name);
@@ -26,7 +31,7 @@ export function catalogOf(manifest: Manifest, name: string): Catalog {
     services: Object.fromEntries(Object.entries(manifest.services).filter(([service]) => used.has(service))),
     names: () => Object.keys(tools),
     tool: (tool) => own(tools, tool),
-    schema: (key) => own(manifest.schemas, key),
+    ...schemasOf(manifest),
   };
 }
 

@@ -24,11 +24,11 @@ export {
   refKey,
   resolveSchema,
   type SchemaSource,
+  schemasOf,
   standalone,
   subschemas,
   toolsOf,
 } from './catalog.ts';
-export { mapSubschemas } from './definitions/map-subschemas.ts';
 export { digestOf } from './digest.ts';
 export { type Diagnosis, diagnose } from './doctor.ts';
 export { parseDuration } from './duration.ts';

@@ -1,5 +1,5 @@
 import type { Compilation } from '@toolcharter/compiler';
-import { type Contract, own, type Slot, type Tool } from '@toolcharter/runtime';
+import { type Contract, own, type Slot, schemasOf, type Tool } from '@toolcharter/runtime';
 import { BINDING_EVALUATORS, targetOf } from './bindings.ts';
 import { type Change, code, type Evaluator, highest, keysOf, type Level, type Note, shown } from './change.ts';
 import { CONTRACT_EVALUATORS } from './contracts.ts';
@@ -51,8 +51,7 @@ function toolNotes({ base, now, compare, untouched }: Sides, contract: string, b
       const pins = data.contract === contract ? keysOf(data.pin, own(data.allow, after.name)?.pin) : [];
       return pins.some((pin) => [name, wireName, `${place}.${wireName}`].includes(pin));
     });
-  const baseSchemas = { schema: (key: string) => own(base.manifest.schemas, key) };
-  return evaluate(TOOL_EVALUATORS, { before, after, compare, baseSchemas, contractPins });
+  return evaluate(TOOL_EVALUATORS, { before, after, compare, baseSchemas: schemasOf(base.manifest), contractPins });
 }
 
 function serviceNotes({ base, now }: Sides, was: Contract, is: Contract): Note[] {

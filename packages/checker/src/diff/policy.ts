@@ -81,8 +81,8 @@ function* tuning({ before, after }: ToolPair): Iterable<Note> {
 
 // The size of a page follows `maxItems`, and callers never see it.
 function paging({ before, after }: ToolPair): Iterable<Note> {
-  const [was, is] = [before, after].map((tool) => ({ paging: tool.paging && { ...tool.paging, pageSize: undefined } }));
-  return unclassified(was ?? {}, is ?? {}, []);
+  const unsized = (tool: Tool): object => ({ paging: tool.paging && { ...tool.paging, pageSize: undefined } });
+  return unclassified(unsized(before), unsized(after), []);
 }
 
 function* fallback({ before: { fallback: was }, after: { fallback: is } }: ToolPair): Iterable<Note> {

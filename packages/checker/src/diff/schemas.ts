@@ -1,4 +1,4 @@
-import { type Manifest, own, type Schema, subschemas } from '@toolcharter/runtime';
+import { type Manifest, own, type Schema, schemasOf, subschemas } from '@toolcharter/runtime';
 import { code, keysOf, same, shown } from './change.ts';
 import { flattener } from './flatten.ts';
 import { compareKeyword, compareRange, type Difference, RANGE, WORDING } from './keywords.ts';
@@ -140,10 +140,7 @@ function comparePair(before: Schema, after: Schema, flat: Flatteners): Pair {
 
 /** Compares schemas of two manifests by following references. A shared schema is reported at its shortest path. */
 export function schemaComparer(oldManifest: Manifest, newManifest: Manifest): CompareSchemas {
-  const flat = {
-    before: flattener({ schema: (key) => own(oldManifest.schemas, key) }),
-    after: flattener({ schema: (key) => own(newManifest.schemas, key) }),
-  };
+  const flat = { before: flattener(schemasOf(oldManifest)), after: flattener(schemasOf(newManifest)) };
   const pairs = new Map<Schema, Map<Schema, Pair>>();
 
   function pairOf(before: Schema, after: Schema): Pair {

@@ -18,13 +18,16 @@ function folderOf({ compilation }: Project, part: string): string {
   return packageName(compilation.files, beside) ? beside : fromRoot(compilation, `packages/${part}`);
 }
 
-/** The contract whose agent tools an import loads. */
-function toolsLoadedBy(project: Project, file: string, { specifier }: Import): string | undefined {
-  const [path, home] = specifier.startsWith('.')
-    ? [posix.join(posix.dirname(file), specifier), `${folderOf(project, 'agent-tools')}/generated`]
-    : [specifier, `${teamScope(project.compilation) ?? specifier.split('/')[0]}/agent-tools`];
-  const [name = ''] = within(home, path) ? path.slice(home.length + 1).split(/[/.]/) : [];
-  return project.contracts.has(name) ? name : undefined;
+/** Tells which contract's agent tools an import loads, given the folder of their package. */
+function toolsFinder(project: Project, folder: string): (file: string, loaded: Import) => string | undefined {
+  const scope = teamScope(project.compilation);
+  return (file, { specifier }) => {
+    const [path, home] = specifier.startsWith('.')
+      ? [posix.join(posix.dirname(file), specifier), `${folder}/generated`]
+      : [specifier, `${scope ?? specifier.split('/')[0]}/agent-tools`];
+    const [name = ''] = within(home, path) ? path.slice(home.length + 1).split(/[/.]/) : [];
+    return project.contracts.has(name) ? name : undefined;
+  };
 }
 
 function clientTest(project: Project): (file: string, loaded: Import) => boolean {
@@ -74,6 +77,7 @@ async function scan(project: Project, contract: SourceFile<ContractSource>, repo
   const { contract: name, allow } = contract.data;
   const isClient = clientTest(project);
   const agentTools = folderOf(project, 'agent-tools');
+  const toolsLoadedBy = toolsFinder(project, agentTools);
   const foreign: Scanned['foreign'] = [];
   // It grows as the scan follows relative imports, so a wrapper outside the named paths hides nothing.
   const reached = new Set(namedFiles(project, contract, report));
@@ -87,7 +91,7 @@ async function scan(project: Project, contract: SourceFile<ContractSource>, repo
       });
     }
     for (const loaded of module.imports) {
-      const other = toolsLoadedBy(project, file, loaded);
+      const other = toolsLoadedBy(file, loaded);
       if (other && other !== name) foreign.push({ at: positionIn(file, text, loaded.offset), other });
       if (isClient(file, loaded)) {
         report(positionIn(file, text, loaded.offset), {
