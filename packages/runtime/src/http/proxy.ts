@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { Agent } from 'node:http';
-import { BlockList, isIP } from 'node:net';
+import { BlockList, isIP, type Socket } from 'node:net';
 import { misconfigured } from '../settings/private-file.ts';
 import type { Env } from '../toolbox-types.ts';
 import { IDLE_MS } from './transport.ts';
@@ -45,8 +45,25 @@ export async function proxyAgent(origin: string, env: Env): Promise<Agent | unde
     throw misconfigured(`${variable} must be an http or https address, such as http://proxy.example.com:3128.`);
   }
   // Not kept alive: this agent rewrites a request for the proxy only as it opens a connection.
-  if (!secure) return new (await import('http-proxy-agent')).HttpProxyAgent(proxy);
-  return tunnelAgent(proxy, unbracketed(url.hostname));
+  if (!secure) return handingOverUnopened(new (await import('http-proxy-agent')).HttpProxyAgent(proxy));
+  return handingOverUnopened(await tunnelAgent(proxy, unbracketed(url.hostname)));
+}
+
+/**
+ * Node 24 hangs up on a socket that has unread bytes when a request gets it, unless it is still connecting. These
+ * agents hand over a socket in mid-handshake, where such bytes are the peer's half of it. So it counts as connecting
+ * until the request has it, as a direct connection does.
+ */
+function handingOverUnopened(agent: Agent): Agent {
+  const connect: (...given: unknown[]) => Promise<Socket> = Reflect.get(agent, 'connect').bind(agent);
+  return Object.assign(agent, {
+    async connect(...given: unknown[]): Promise<Socket> {
+      const socket = await connect(...given);
+      if (!Reflect.get(socket, 'secureConnecting')) return socket;
+      setImmediate(() => socket.destroyed || Object.assign(socket, { connecting: false }).emit('connect'));
+      return Object.assign(socket, { connecting: true });
+    },
+  });
 }
 
 async function tunnelAgent(proxy: string, host: string): Promise<Agent> {

@@ -15,7 +15,6 @@ interface Route {
   agent: Agent;
   hostname: string;
   port: string;
-  secure: boolean;
 }
 
 function tooLarge(limit: number): Fault {
@@ -47,15 +46,13 @@ function send(route: Route, request: WireRequest, deadline: Deadline, limit: num
     const outgoing = route.request({ agent, hostname, port, method: request.method, path: request.target, headers });
 
     // Until a connection is open nothing has left this machine, so the write has certainly not happened.
-    let connected = outgoing.reusedSocket;
-    if (!connected) {
-      outgoing.once('socket', (socket) => {
-        // Through a proxy the tunnel is already open, and only the handshake is still to come.
-        if (socket.connecting || Reflect.get(socket, 'secureConnecting'))
-          socket.once(route.secure ? 'secureConnect' : 'connect', () => (connected = true));
-        else connected = true;
-      });
-    }
+    let connected = false;
+    outgoing.on('socket', (socket) => {
+      // The socket says whether it is secure, not the address: a plain service may be behind a secure proxy.
+      if (Reflect.get(socket, 'secureConnecting')) socket.once('secureConnect', () => (connected = true));
+      else if (socket.connecting) socket.once('connect', () => (connected = true));
+      else connected = true;
+    });
     // Outside 2xx the status is the answer, so it stands even when the body is lost or too large.
     let refusal: WireReply | undefined;
     const giveUp = (fault: Fault): void => (refusal ? resolve(refusal) : reject(fault));
@@ -102,8 +99,7 @@ export function createTransport(env: Env): Transport {
 
   async function open(origin: string): Promise<Route> {
     const { protocol, hostname, port } = new URL(origin);
-    const secure = protocol === 'https:';
-    const { request, Agent } = secure ? builtin('node:https') : builtin('node:http');
+    const { request, Agent } = protocol === 'https:' ? builtin('node:https') : builtin('node:http');
     const proxied = PROXY_VARIABLES.some((name) => env[name])
       ? await (await import('./proxy.ts')).proxyAgent(origin, env)
       : undefined;
@@ -112,7 +108,6 @@ export function createTransport(env: Env): Transport {
       agent: proxied ?? new Agent({ keepAlive: true, timeout: IDLE_MS }),
       hostname: hostname.replace(/^\[|\]$/g, ''),
       port,
-      secure,
     };
     routes.set(origin, route);
     return route;
