@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { pathText, queryPairs } from '../src/http/styles.ts';
+import { cookiePairs, headerText, pathText, queryPairs } from '../src/http/styles.ts';
 import { parseJson, stringifyJson } from '../src/index.ts';
 
 const text = fc.string({
@@ -40,6 +40,20 @@ test('no value adds a pair or a fragment, even with allowReserved', () => {
     }),
     seeded,
   );
+});
+
+test('a form-typed parameter follows its encoding in every place', () => {
+  const how = {
+    contentType: 'application/x-www-form-urlencoded',
+    encoding: { ids: { style: 'form', explode: false } },
+  };
+  const value = { ids: [1, 2] };
+  expect([
+    headerText(value, how),
+    decodeURIComponent(pathText('p', value, { ...how, style: 'simple' })),
+    decodeURIComponent(queryPairs('p', value, how)[0]),
+    decodeURIComponent(cookiePairs('p', value, how)[0]),
+  ]).toEqual(['ids=1,2', 'ids=1,2', 'p=ids=1,2', 'p=ids=1,2']);
 });
 
 test('a path value stays one segment and decodes to itself', () => {

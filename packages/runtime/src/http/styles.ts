@@ -104,7 +104,7 @@ export function cookiePairs(name: string, value: Json, how: Serialization): stri
 /** The text that replaces `{name}` in a path, encoded. */
 export function pathText(name: string, value: Json, how: Serialization): string {
   const encode = how.allowReserved ? keepInPath : percentEncode;
-  if (how.contentType) return encode(contentText(value, how.contentType));
+  if (how.contentType) return encode(contentText(value, how.contentType, how.encoding));
   if (how.style === 'matrix')
     return pairs(percentEncode(name), value, how, encode)
       .map((pair) => `;${pair.replace(/=$/, '')}`)
@@ -116,6 +116,6 @@ export function pathText(name: string, value: Json, how: Serialization): string 
 
 /** A header parameter's value. Headers are not percent-encoded. */
 export function headerText(value: Json, how: Serialization): string {
-  if (how.contentType) return contentText(value, how.contentType);
+  if (how.contentType) return contentText(value, how.contentType, how.encoding);
   return joined(pieces(value, how, asItIs), how.style);
 }
